@@ -1,0 +1,73 @@
+package protocol
+
+// JobKind says what a runner is to do with a Job's File.
+type JobKind string
+
+// The kinds of job.
+const (
+	// Program runs the file's main function.
+	Program JobKind = "program"
+	// Cell runs the file as a notebook cell, after the cells that this runner has run.
+	Cell JobKind = "cell"
+	// Exam runs the Driver's Drive function against the file, whose main is not called.
+	Exam JobKind = "exam"
+	// Editor answers the job's Question about the file and runs nothing.
+	Editor JobKind = "editor"
+)
+
+// Space is where kernels run.
+type Space string
+
+// The execution spaces.
+const (
+	Serial  Space = "serial"
+	Threads Space = "threads"
+)
+
+// Spaces lists the execution spaces, the default first.
+func Spaces() []Space { return []Space{Threads, Serial} }
+
+// Tool is an observer that can be attached to a job with no change to its source.
+type Tool string
+
+// The tools.
+const (
+	// MemoryHighWater fills Result.Memory.
+	MemoryHighWater Tool = "memory-hwm"
+	// EventLog sends an Event report for each allocation, copy and launch.
+	EventLog Tool = "events"
+)
+
+// MaxSourceBytes is the size of the largest file or cell that a runner accepts.
+const MaxSourceBytes = 1 << 20
+
+// File is Go source as the learner saved it.
+type File struct {
+	// Name begins each diagnostic: a path, or a title such as "cell 3".
+	// Cells are told apart by it, so a cell keeps its name when it is edited.
+	Name   string `json:"name"`
+	Source []byte `json:"source"`
+}
+
+// Job is one piece of work for a runner.
+type Job struct {
+	Kind  JobKind `json:"kind"`
+	File  File    `json:"file"`
+	Space Space   `json:"space,omitempty"` // Threads if empty
+	Tools []Tool  `json:"tools,omitempty"`
+
+	// MemoryLimit is the number of bytes past which an allocation is refused
+	// at its line. The supervisor sets it, and watches resident memory too.
+	MemoryLimit int64 `json:"memoryLimit,omitempty"`
+
+	// CountAccesses interprets everything, and has EventLog say which Views
+	// each kernel and each stretch of host code read and wrote.
+	CountAccesses bool `json:"countAccesses,omitempty"`
+
+	// Driver and Seed belong to Exam jobs.
+	Driver *File  `json:"driver,omitempty"`
+	Seed   uint64 `json:"seed,omitempty,string"`
+
+	// Question belongs to Editor jobs.
+	Question *Question `json:"question,omitempty"`
+}
