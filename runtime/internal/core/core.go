@@ -1,0 +1,83 @@
+// Package core is the untyped runtime under par: memory, threads, the clock and
+// the hooks through which tools watch them.
+//
+// It is compiled into the program under go run and into the runner under
+// Stride, so both give one meaning to a View and a launch. Like Kokkos it is
+// one runtime for the whole process, driven from one goroutine.
+package core
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"runtime"
+
+	"stride/runtime/protocol"
+)
+
+// Config is what a runner sets before each job. A program under go run has the zero Config.
+type Config struct {
+	Space protocol.Space // from STRIDE_SPACE if empty
+
+	// MemoryLimit bounds the bytes of the Views that are alive, unless it is 0.
+	MemoryLimit int64
+	// ExactPeak frees dead Views before every new peak, however small the allocation.
+	ExactPeak bool
+
+	// Interpreted says that kernels do not run at the speed of the hardware.
+	Interpreted func() bool
+
+	// Hooks hear of each allocation, copy, launch and fence, in order.
+	Hooks []func(protocol.Event)
+	// Report carries displays and records. Without it their text is printed.
+	Report func(protocol.Report)
+	Seed   uint64
+}
+
+var config Config
+
+// Configure replaces the configuration. Views that are alive stay alive.
+func Configure(c Config) {
+	config = c
+	workerCount = 0
+	heap.restart()
+}
+
+var workerCount int
+
+// Concurrency is the number of workers among which a launch is divided.
+func Concurrency() int {
+	if workerCount == 0 {
+		workerCount = runtime.GOMAXPROCS(0)
+		if Space() == string(protocol.Serial) {
+			workerCount = 1
+		}
+	}
+	return workerCount
+}
+
+// Space names the execution space.
+func Space() string {
+	return string(cmp.Or(config.Space, protocol.Space(os.Getenv("STRIDE_SPACE")), protocol.Threads))
+}
+
+// Compiled reports whether kernels run as machine code.
+func Compiled() bool { return config.Interpreted == nil || !config.Interpreted() }
+
+// Seed is the seed of the exam being run.
+func Seed() uint64 { return config.Seed }
+
+// Report hands a display or a record to the runner, or prints text if there is none.
+func Report(report protocol.Report, text string) {
+	if config.Report == nil {
+		fmt.Println(text)
+		return
+	}
+	config.Report(report)
+}
+
+func emit(event protocol.Event) {
+	for _, hook := range config.Hooks {
+		hook(event)
+	}
+}
