@@ -1,0 +1,32 @@
+# Go alone builds, serves and tests Stride. With npm, these targets add the code editor.
+
+BUNDLE := web/static/bundle/codemirror.js
+EDITOR_BUNDLE := $(if $(shell command -v npm),$(BUNDLE))
+GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+export CGO_ENABLED := 0
+
+.PHONY: build serve test lint
+
+build: $(EDITOR_BUNDLE)
+	go build .
+
+serve: build
+	./stride serve
+
+test: $(EDITOR_BUNDLE)
+	go test ./...
+
+lint: node_modules/.package-lock.json
+	@unformatted=$$(git ls-files -z '*.go' | xargs -0 gofmt -l) && test -z "$$unformatted" || \
+		{ echo "gofmt would change: $$unformatted"; exit 1; }
+	go vet ./...
+	go run $(GOLANGCI_LINT) run
+	npm run --silent lint
+	npm run --silent types
+
+$(BUNDLE): $(wildcard web/editor/*.js) node_modules/.package-lock.json
+	npm run --silent bundle
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci
