@@ -1,0 +1,181 @@
+//go:build amd64 || arm64
+
+package sandbox
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// self names this binary even after its file has been replaced.
+const self = "/proc/self/exe"
+
+// prepareIsolation checks that the kernel has what the sandbox needs.
+func prepareIsolation() error {
+	if _, err := landlockVersion(); err != nil {
+		return err
+	}
+	if _, err := unix.PrctlRetInt(unix.PR_GET_SECCOMP, 0, 0, 0, 0); err != nil {
+		return fmt.Errorf("this kernel has no seccomp: %w", err)
+	}
+	if _, err := os.Stat(self); err != nil {
+		return fmt.Errorf("/proc must be mounted: %w", err)
+	}
+	// A child shares its Landlock domain with the thread that started it. Were the
+	// supervisor dumpable, the child could open its pipes through /proc/TID/fd.
+	return os.NewSyscallError("prctl", unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0))
+}
+
+// startRunner runs this binary as a runner, with the descriptors that cmd gives it.
+func startRunner(ctx context.Context, cmd *exec.Cmd) (*process, error) {
+	libraries, err := sharedLibraries()
+	if err != nil {
+		return nil, err
+	}
+	cmd.Path, cmd.Args, cmd.Dir = self, []string{runnerName}, "/"
+	// The runner cannot read its cgroup's CPU quota, so it is told.
+	cmd.Env = []string{fmt.Sprint("GOMAXPROCS=", runtime.GOMAXPROCS(0))}
+	return startConfined(ctx, cmd, func() error {
+		return restrictFiles(fileAccess{
+			execute: append(libraries, self),
+			read:    []string{"/etc/ld.so.cache", "/proc/cpuinfo", "/sys/kernel/mm/transparent_hugepage/hpage_pmd_size"},
+		})
+	})
+}
+
+// sharedLibraries lists the loader and the libraries that this binary needs, and the maths library beside them.
+func sharedLibraries() ([]string, error) {
+	maps, err := os.ReadFile("/proc/self/maps")
+	if err != nil {
+		return nil, err
+	}
+	var paths []string
+	for line := range strings.Lines(string(maps)) {
+		if _, path, ok := strings.Cut(line, " /"); ok && strings.Contains(filepath.Base(path), ".so") {
+			path = "/" + strings.TrimSuffix(strings.TrimSpace(path), " (deleted)")
+			paths = append(paths, path, filepath.Join(filepath.Dir(path), "libm.so.6"))
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths), nil
+}
+
+// startCompiler runs cmd, which may read and run the toolchain, and write only in its working directory.
+func startCompiler(ctx context.Context, cmd *exec.Cmd, toolchain []string) (*process, error) {
+	return startConfined(ctx, cmd, func() error {
+		access := fileAccess{execute: toolchain, read: []string{"/etc/ld.so.cache", "/proc/cpuinfo"}, write: []string{cmd.Dir}}
+		if err := restrictFiles(access); err != nil {
+			return err
+		}
+		return restrictCalls(compilerCalls(), 0)
+	})
+}
+
+// startConfined starts cmd from a thread of its own, after restrict has taken
+// that thread's rights away. The child inherits the restrictions, so it is
+// confined from its first instruction, with no helper program in between.
+func startConfined(ctx context.Context, cmd *exec.Cmd, restrict func() error) (*process, error) {
+	if cmd.Stdin == nil {
+		// The restricted thread could not open this.
+		null, err := os.Open(os.DevNull)
+		if err != nil {
+			return nil, err
+		}
+		defer discard(null)
+		cmd.Stdin = null
+	}
+	// In its own session the child has no terminal, and Ctrl-C reaches the supervisor alone.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
+
+	child := &process{exited: make(chan struct{})}
+	started := make(chan error)
+	go onDisposableThread(func() {
+		err := dropPrivileges()
+		if err == nil {
+			err = restrict()
+		}
+		if err == nil {
+			err = cmd.Start()
+		}
+		started <- err
+		if err == nil {
+			<-child.exited // Pdeathsig fires when this thread ends
+		}
+	})
+	if err := <-started; err != nil {
+		return nil, err
+	}
+	child.pid = cmd.Process.Pid
+	go child.reap(ctx, cmd)
+	return child, nil
+}
+
+// reap kills the child's group when ctx or the child ends, and then collects
+// the child. Until then its number cannot be another process's.
+func (p *process) reap(ctx context.Context, cmd *exec.Cmd) {
+	ctx, ended := context.WithCancel(ctx)
+	go func() {
+		defer ended()
+		for unix.Waitid(unix.P_PID, p.pid, new(unix.Siginfo), unix.WEXITED|unix.WNOWAIT, nil) == unix.EINTR {
+		}
+	}()
+	<-ctx.Done()
+	_ = unix.Kill(-p.pid, unix.SIGKILL) // fails only if all are dead
+	p.err = cmd.Wait()
+	close(p.exited)
+}
+
+// onDisposableThread calls work on a thread that runs nothing afterwards.
+func onDisposableThread(work func()) {
+	runtime.LockOSThread()
+	if unix.Gettid() != unix.Getpid() {
+		work()
+		return // Go ends a thread whose goroutine leaves it locked
+	}
+	// The main thread never ends, and stands for the process in the kernel's
+	// checks. Holding it here sends the work to another.
+	defer runtime.UnlockOSThread()
+	moved := make(chan struct{})
+	go onDisposableThread(func() {
+		close(moved)
+		work()
+	})
+	<-moved
+}
+
+// dropPrivileges leaves this thread's children no capability, even under root, and no stray descriptor.
+func dropPrivileges() error {
+	if err := unix.CloseRange(3, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC); err != nil {
+		return os.NewSyscallError("close_range", err)
+	}
+	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
+		return os.NewSyscallError("prctl", err)
+	}
+	var none [2]unix.CapUserData
+	return os.NewSyscallError("capset", unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &none[0]))
+}
+
+// confineSelf takes from a runner the calls that it needed only to start.
+func confineSelf() error {
+	for resource, limit := range map[int]uint64{unix.RLIMIT_CORE: 0, unix.RLIMIT_FSIZE: maxFileBytes} {
+		var current unix.Rlimit
+		if err := unix.Getrlimit(resource, &current); err != nil {
+			return os.NewSyscallError("getrlimit", err)
+		}
+		limit = min(limit, current.Max)
+		if err := unix.Setrlimit(resource, &unix.Rlimit{Cur: limit, Max: limit}); err != nil {
+			return os.NewSyscallError("setrlimit", err)
+		}
+	}
+	return restrictCalls(runnerCalls(), unix.SECCOMP_FILTER_FLAG_TSYNC)
+}

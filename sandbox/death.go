@@ -1,0 +1,49 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"stride/runtime/protocol"
+)
+
+// runnerFailurePrefix begins the one line with which a runner gives up.
+const runnerFailurePrefix = runnerName + ": "
+
+// explainDeath gives the verdict on a runner that ended without a result.
+// Go's fatal errors cannot be recovered, so their text is the only evidence.
+// None of it is passed on: a stack dump means nothing to a learner.
+func (r *Runner) explainDeath() protocol.Result {
+	for line := range strings.Lines(r.stderr.String()) {
+		line = strings.TrimSpace(line)
+		if reason, ok := strings.CutPrefix(line, runnerFailurePrefix); ok {
+			return internalFailure(errors.New(reason))
+		}
+		reason, fatal := strings.CutPrefix(line, "fatal error: ")
+		switch {
+		case fatal && reason == "stack overflow":
+			return stopped(r.limits.stop(protocol.StackLimit))
+		case fatal && (strings.Contains(reason, "out of memory") || strings.Contains(reason, "cannot allocate memory")):
+			return stopped(r.limits.stop(protocol.MemoryLimit))
+		}
+	}
+	if r.babble != nil {
+		return internalFailure(fmt.Errorf("the runner broke the protocol: %w", r.babble))
+	}
+	if r.process.err != nil {
+		return internalFailure(fmt.Errorf("the runner died (%w)", r.process.err))
+	}
+	return internalFailure(errors.New("the runner left without a result"))
+}
+
+// headBuffer keeps the start of what is written to it, where a fatal error names its cause.
+type headBuffer struct{ head []byte }
+
+func (b *headBuffer) Write(data []byte) (int, error) {
+	const capacity = 8 << 10
+	b.head = append(b.head, data[:min(len(data), capacity-len(b.head))]...)
+	return len(data), nil
+}
+
+func (b *headBuffer) String() string { return string(b.head) }

@@ -1,0 +1,18 @@
+package sandbox
+
+// process is a confined child. It is killed, with all that it started, when
+// the context that it was started with ends or when the supervisor dies.
+type process struct {
+	pid    int
+	exited chan struct{}
+	err    error // how it ended; set before exited is closed
+}
+
+func (p *process) hasExited() bool {
+	select {
+	case <-p.exited:
+		return true
+	default:
+		return false
+	}
+}

@@ -1,0 +1,139 @@
+package sandbox
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// findCompiler returns nil if there is no C compiler, and an error if one that was asked for is missing.
+func findCompiler(choice string) (*compiler, error) {
+	words := strings.Fields(cmp.Or(choice, os.Getenv("STRIDE_CC"), os.Getenv("CC")))
+	// A compiler cache could not write in the sandbox, and Stride has its own.
+	if len(words) > 1 && strings.HasSuffix(words[0], "ccache") {
+		words = words[1:]
+	}
+	if len(words) == 0 {
+		for _, name := range []string{"cc", "gcc", "clang"} {
+			if path, err := lookPath(name); err == nil {
+				return newCompiler(path, nil)
+			}
+		}
+		return nil, nil
+	}
+	if words[0] == "none" {
+		return nil, nil
+	}
+	path, err := lookPath(words[0])
+	if err != nil {
+		return nil, fmt.Errorf("finding the C compiler (set STRIDE_CC to another, or to none): %w", err)
+	}
+	return newCompiler(path, words[1:])
+}
+
+// lookPath is exec.LookPath, but passes over the links with which ccache poses as a compiler.
+func lookPath(name string) (string, error) {
+	path, err := exec.LookPath(name)
+	if err != nil || !isCompilerCache(path) {
+		return path, err
+	}
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		if path, err := exec.LookPath(filepath.Join(dir, filepath.Base(name))); err == nil && !isCompilerCache(path) {
+			return path, nil
+		}
+	}
+	return "", fmt.Errorf("%s is only a link to ccache", path)
+}
+
+func isCompilerCache(path string) bool {
+	target, _ := filepath.EvalSymlinks(path)
+	return strings.HasSuffix(target, "ccache")
+}
+
+func newCompiler(path string, ownFlags []string) (*compiler, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	binary, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return nil, err
+	}
+	command := slices.Concat([]string{path}, compilerFlags(strings.Contains(filepath.Base(binary), "clang")), ownFlags)
+	return &compiler{
+		command:   command,
+		toolchain: toolchainOf(binary),
+		timeLimit: compileTime,
+		identity: sync.OnceValue(func() string {
+			return fmt.Sprintf("%q %s %s %s", command, describeFile(binary), runtime.GOARCH, describeCPU())
+		}),
+	}, nil
+}
+
+// compilerFlags keep Go's arithmetic: no fused or reordered floating point, and
+// integers that wrap. -O2 never interchanges loops, which would undo the lesson.
+func compilerFlags(clang bool) []string {
+	flags := []string{
+		"-std=gnu11", "-O2", "-ftree-vectorize", "-march=native",
+		"-ffp-contract=off", "-fwrapv", "-fno-strict-aliasing", "-fno-math-errno",
+		"-fno-stack-protector", "-fno-asynchronous-unwind-tables",
+		"-fPIC", "-shared", "-nostdlib", "-nostdinc", "-pipe", "-w",
+	}
+	if !clang {
+		flags = append(flags, "-fvect-cost-model=dynamic", "-fno-use-linker-plugin")
+	}
+	return append(flags, "-o", libraryName, "-x", "c", "-")
+}
+
+// toolchainOf lists the system's programs and libraries, and those installed with the compiler.
+func toolchainOf(binary string) []string {
+	paths := []string{binary, "/nix/store"}
+	prefixes := []string{"/", "/usr", "/usr/local"}
+	if dir := filepath.Dir(binary); filepath.Base(dir) == "bin" {
+		prefix := filepath.Dir(dir)
+		prefixes = append(prefixes, prefix)
+		targets, _ := filepath.Glob(filepath.Join(prefix, "*-linux-gnu")) // the pattern is well formed
+		paths = append(paths, targets...)
+	}
+	for _, prefix := range prefixes {
+		for _, dir := range []string{"bin", "lib", "lib64", "libexec"} {
+			paths = append(paths, filepath.Join(prefix, dir))
+		}
+	}
+	return paths
+}
+
+// describeFile changes when a compiler is upgraded, and is quicker than asking for its version.
+func describeFile(path string) string {
+	info, err := os.Stat(path)
+	if err != nil {
+		return err.Error()
+	}
+	return fmt.Sprint(path, " ", info.Size(), " ", info.ModTime().UnixNano())
+}
+
+// describeCPU gives what -march=native depends on, since unlike machines may share a home directory.
+func describeCPU() string {
+	file, err := os.Open("/proc/cpuinfo")
+	if err != nil {
+		host, _ := os.Hostname()
+		return host
+	}
+	defer discard(file)
+	var description []string
+	for lines := bufio.NewScanner(file); lines.Scan() && lines.Text() != ""; {
+		name, _, _ := strings.Cut(lines.Text(), ":")
+		switch strings.TrimSpace(name) {
+		case "vendor_id", "cpu family", "model", "model name", "flags", "CPU implementer", "CPU part", "Features":
+			description = append(description, lines.Text())
+		}
+	}
+	return strings.Join(description, "\n")
+}
