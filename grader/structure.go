@@ -1,0 +1,139 @@
+package grader
+
+import (
+	"fmt"
+	"slices"
+
+	"stride/runtime/protocol"
+)
+
+// An answer need not be the solution's twin, so its counts are compared loosely.
+const (
+	// spare is how many accesses or launches are not yet a loop.
+	spare = 8
+	// imbalance is how many times its share of the reads one iteration may make.
+	imbalance = 4
+)
+
+func isLaunch(event protocol.Event) bool {
+	return event.Kind == protocol.ParallelFor || event.Kind == protocol.ParallelReduce
+}
+
+// reader is a launch, or a stretch of host code, that read an input.
+type reader struct {
+	protocol.Event
+	reads int64
+}
+
+// readersOf lists what read the input with that label, or a copy of it, during the call.
+func (t *trial) readersOf(label string) (readers []reader) {
+	copies := slices.Clone(t.inputs[label])
+	for _, event := range t.events {
+		if event.Kind == protocol.DeepCopy && slices.Contains(copies, event.SourceView) {
+			copies = append(copies, event.View)
+		}
+		var reads int64
+		for _, access := range event.Accesses {
+			if slices.Contains(copies, access.View) {
+				reads += access.Reads
+			}
+		}
+		if reads > 0 {
+			readers = append(readers, reader{event, reads})
+		}
+	}
+	return readers
+}
+
+// wrongLaunch describes how the answer's work on an input is not shared out as the solution's is.
+// Every reader counts, so a decoy launch beside the real work gains nothing.
+func wrongLaunch(label string, want, got *trial, views map[int]protocol.Event) string {
+	models := want.readersOf(label)
+	if len(models) == 0 {
+		return "" // the input is empty
+	}
+	model := models[0]
+
+	var launchReads int64
+	for _, reader := range got.readersOf(label) {
+		if !isLaunch(reader.Event) {
+			continue
+		}
+		if reader.Iterations != model.Iterations {
+			return fmt.Sprintf("kernel %q reads %s in %s, want %d", reader.Label, label, count(reader.Iterations, "iteration"), model.Iterations)
+		}
+		launchReads += reader.reads
+	}
+	if launchReads == 0 {
+		return "no parallel kernel reads " + label
+	}
+	if hostReads, _ := got.hostAccesses(); hostReads > spare && hostReads >= model.reads && model.reads > int64(model.Iterations) {
+		return fmt.Sprintf("the host reads %d elements, so the work on %s is not left to the kernel", hostReads, label)
+	}
+	for _, event := range got.events {
+		if isLaunch(event) {
+			if fault := unsharedWork(event, model, views); fault != "" {
+				return fault
+			}
+		}
+	}
+	return ""
+}
+
+// unsharedWork finds an iteration that does the work of many, or iterations that race.
+func unsharedWork(launch protocol.Event, model reader, views map[int]protocol.Event) string {
+	for _, access := range launch.Accesses {
+		view := views[access.View]
+		mean := access.Reads / int64(max(launch.Iterations, 1))
+		share := model.reads / int64(max(model.Iterations, 1))
+		if launch.Iterations == model.Iterations {
+			share = max(share, mean)
+		}
+		if mean > imbalance*share+spare {
+			return fmt.Sprintf("one iteration of kernel %q reads %s %d times, which is the work of many", launch.Label, view.Label, mean)
+		}
+	}
+	return ""
+}
+
+// hostLoop describes host work that grows with the input.
+func hostLoop(want, got *trial) string {
+	reads, writes := got.hostAccesses()
+	modelReads, modelWrites := want.hostAccesses()
+	switch {
+	case reads > modelReads+spare:
+		return fmt.Sprintf("the host reads %d elements of Views, outside any kernel", reads)
+	case writes > modelWrites+spare:
+		return fmt.Sprintf("the host writes %d elements of Views, outside any kernel", writes)
+	case got.launches() > want.launches()+spare:
+		return fmt.Sprintf("the host launches %d kernels, one after another", got.launches())
+	}
+	return ""
+}
+
+func (t *trial) hostAccesses() (reads, writes int64) {
+	for _, event := range t.events {
+		if event.Kind == protocol.HostCode {
+			for _, access := range event.Accesses {
+				reads, writes = reads+access.Reads, writes+access.Writes
+			}
+		}
+	}
+	return reads, writes
+}
+
+func (t *trial) launches() (launches int) {
+	for _, event := range t.events {
+		if isLaunch(event) {
+			launches++
+		}
+	}
+	return launches
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
