@@ -1,0 +1,135 @@
+package front
+
+import (
+	"bytes"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"path"
+	"strings"
+
+	"golang.org/x/tools/go/ast/astutil"
+
+	"stride/runtime/library"
+)
+
+const parPath = "stride/runtime/par"
+
+// PackageName is the name by which an importable package goes.
+func PackageName(importPath string) string { return path.Base(strings.TrimSuffix(importPath, "/v2")) }
+
+// explainSyntax words the parser's complaint about the given offset of text.
+func explainSyntax(message string, text []byte, offset int) string {
+	if message == "exceeded max nesting depth" {
+		return tooDeep
+	}
+	if strings.HasPrefix(message, "expected 'package'") {
+		return "syntax error: a file must begin with package main"
+	}
+	if strings.HasPrefix(message, "expected declaration") && !bytes.HasPrefix(text[offset:], []byte("}")) {
+		message += "; in a file, statements belong inside a function"
+	}
+	return "syntax error: " + message
+}
+
+// explain gives a type error's message, with advice for the mistakes that Kokkos's users make in Go.
+func (c *checked) explain(e types.Error) string {
+	enclosing, _ := astutil.PathEnclosingInterval(c.file, e.Pos, e.Pos+1)
+	if name, ok := strings.CutPrefix(e.Msg, "undefined: "); ok {
+		if letter := foreignLetter(name); letter != "" {
+			return e.Msg + "; " + letter
+		}
+		if reason := c.leftOut(enclosing); reason != "" {
+			return name + " is not available: " + reason
+		}
+		for _, importPath := range library.Importable() {
+			if PackageName(importPath) == name {
+				return fmt.Sprintf("%s; add import %q", e.Msg, importPath)
+			}
+		}
+	}
+	for i, node := range enclosing {
+		var advice string
+		switch node := node.(type) {
+		case *ast.CallExpr:
+			if advice = c.explainCount(node, e); advice == "" && strings.Contains(e.Msg, "cannot call") {
+				advice = c.explainAccess(node, node.Fun, enclosing[i+1:])
+			}
+		case *ast.IndexExpr:
+			advice = c.explainAccess(node, node.X, enclosing[i+1:])
+		case *ast.IndexListExpr:
+			advice = c.explainAccess(node, node.X, enclosing[i+1:])
+		case ast.Stmt:
+			return e.Msg
+		}
+		if advice != "" {
+			return advice
+		}
+	}
+	return e.Msg
+}
+
+// leftOut says why the library lacks the member of a package that a selector names.
+func (c *checked) leftOut(enclosing []ast.Node) string {
+	for _, node := range enclosing[:min(2, len(enclosing))] {
+		if selector, ok := node.(*ast.SelectorExpr); ok {
+			qualifier, _ := selector.X.(*ast.Ident)
+			if name, ok := c.info.Uses[qualifier].(*types.PkgName); ok {
+				reason, _ := library.LeftOut(name.Imported().Path(), selector.Sel.Name)
+				return reason
+			}
+		}
+	}
+	return ""
+}
+
+// explainCount explains a count such as 1e6, which is a floating-point constant.
+func (c *checked) explainCount(call *ast.CallExpr, e types.Error) string {
+	selector, ok := call.Fun.(*ast.SelectorExpr)
+	if !ok || len(call.Args) < 2 || !strings.Contains(e.Msg, "float64 does not satisfy") {
+		return ""
+	}
+	pattern := c.info.Uses[selector.Sel]
+	if pattern == nil || pattern.Pkg() == nil || pattern.Pkg().Path() != parPath || pattern.Name() != "For" && pattern.Name() != "Reduce" {
+		return ""
+	}
+	count := types.ExprString(call.Args[1])
+	return fmt.Sprintf("the count of par.%s must be an int, but %s is a floating-point number, as anything written like 1e6 is; "+
+		"write int(%[2]s) here, or declare it as in const n int = 1e6", pattern.Name(), count)
+}
+
+// explainAccess explains A(i, j), A[i][j] and A[i, j], where A is a View.
+func (c *checked) explainAccess(access, view ast.Expr, enclosing []ast.Node) string {
+	rank := ViewRank(c.info.TypeOf(view))
+	if rank == 0 {
+		return ""
+	}
+	name, indices := types.ExprString(view), strings.Join([]string{"i", "j", "k"}[:rank], ", ")
+	if call, ok := access.(*ast.CallExpr); ok && len(call.Args) == rank {
+		indices = exprList(call.Args)
+	} else if index, ok := access.(*ast.IndexExpr); ok && rank == 1 {
+		indices = types.ExprString(index.Index)
+	}
+	if assign, ok := enclosing[0].(*ast.AssignStmt); ok && assign.Tok == token.ASSIGN && assign.Lhs[0] == access {
+		return fmt.Sprintf("%s is a View, which cannot be called or indexed; write an element with %[1]s.Set(%s, value)", name, indices)
+	}
+	return fmt.Sprintf("%s is a View, which cannot be called or indexed; read an element with %[1]s.At(%s), and write one with %[1]s.Set(%[2]s, value)", name, indices)
+}
+
+func exprList(list []ast.Expr) string {
+	texts := make([]string, len(list))
+	for i, expr := range list {
+		texts[i] = types.ExprString(expr)
+	}
+	return strings.Join(texts, ", ")
+}
+
+// ViewRank is the rank of a View type, and 0 for any other.
+func ViewRank(t types.Type) int {
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok || named.Obj().Pkg() == nil || named.Obj().Pkg().Path() != parPath {
+		return 0
+	}
+	return map[string]int{"View1": 1, "View2": 2, "View3": 3}[named.Obj().Name()]
+}
