@@ -73,7 +73,7 @@ func sharedLibraries() ([]string, error) {
 // startCompiler runs cmd, which may read and run the toolchain, and write only in its working directory.
 func startCompiler(ctx context.Context, cmd *exec.Cmd, toolchain []string) (*process, error) {
 	return startConfined(ctx, cmd, func() error {
-		access := fileAccess{execute: toolchain, read: []string{"/etc/ld.so.cache", "/proc/cpuinfo"}, write: []string{cmd.Dir}}
+		access := fileAccess{execute: toolchain, read: []string{"/etc/ld.so.cache", "/proc/cpuinfo"}, write: []string{cmd.Dir, os.DevNull}}
 		if err := restrictFiles(access); err != nil {
 			return err
 		}

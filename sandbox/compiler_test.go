@@ -1,0 +1,248 @@
+//go:build linux
+
+package sandbox
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"stride/runtime/protocol"
+)
+
+func need(t testing.TB, program string) {
+	t.Helper()
+	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") != "" {
+		t.Fatal(err)
+	} else if err != nil {
+		t.Skip(err)
+	}
+}
+
+// returning is a C file whose f(x) returns an expression.
+func returning(expression string) string {
+	return "double pow(double, double); double f(double x) { return " + expression + "; }\n"
+}
+
+// scripted returns a sandbox whose compiler is a shell script.
+func scripted(t *testing.T, script string) *Sandbox {
+	return newSandbox(t, Config{Compiler: writeFile(t, filepath.Join(t.TempDir(), "cc"), "#!/bin/sh\n"+script)})
+}
+
+func TestCompiledCodeRunsInTheRunner(t *testing.T) {
+	for _, name := range []string{"gcc", "clang"} {
+		t.Run(name, func(t *testing.T) {
+			need(t, name)
+			runner := start(t, newSandbox(t, Config{Compiler: name}), DefaultLimits())
+			sources := []string{
+				returning("x + 1"),
+				returning("pow(x, 10.0 * x / 2)"),
+				returning("(x / 20) * 10 - 1"),                    // fused, this is not 0
+				returning("(int)x + 2147483646 > 2147483646 + 0"), // it wraps
+			}
+			if got := printedBy(t, runner, act("compile", strings.Join(sources, "\f"))); got != "3 1024 0 0" {
+				t.Errorf("got %q", got)
+			}
+			if got := printedBy(t, runner, act("compile", "not C")); !strings.Contains(got, "failure:") || !strings.Contains(got, "error:") {
+				t.Errorf("got %q, want the compiler's message", got)
+			}
+		})
+	}
+}
+
+func TestChoiceOfCompiler(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{"real/gcc", "real/other", "tools/ccache"} {
+		writeFile(t, filepath.Join(dir, name), "")
+	}
+	if err := os.Symlink("ccache", filepath.Join(dir, "tools/gcc")); err != nil {
+		t.Fatal(err)
+	}
+	for _, test := range []struct{ strideCC, cc, path, want string }{
+		{"", "", "real", "real/gcc"},
+		{"", "", "tools:real", "real/gcc"},
+		{"", "other -m64", "real", "real/other"},
+		{"", "ccache other", "real", "real/other"},
+		{"gcc", "other", "real", "real/gcc"},
+		{"none", "other", "real", "none"},
+		{"", "", "empty", "none"},
+		{"", "missing", "real", "error"},
+	} {
+		t.Setenv("STRIDE_CC", test.strideCC)
+		t.Setenv("CC", test.cc)
+		t.Setenv("PATH", dir+"/"+strings.ReplaceAll(test.path, ":", ":"+dir+"/"))
+		got := "none"
+		if compiler, err := findCompiler(""); err != nil {
+			got = "error"
+		} else if compiler != nil {
+			got = strings.TrimPrefix(compiler.command[0], dir+"/")
+		}
+		if got != test.want {
+			t.Errorf("%+v: got %s", test, got)
+		}
+	}
+}
+
+func TestNoCompiler(t *testing.T) {
+	if got := printedBy(t, startFake(t, DefaultLimits()), act("compile", returning("x"))); got != "no compiler" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestLibraryOutlivesItsJob(t *testing.T) {
+	runner := start(t, scripted(t, "sleep 0.1"), DefaultLimits())
+	printedBy(t, runner, act("compile and leave", ""))
+	if got := printedBy(t, runner, act("collect", "")); got != "9" {
+		t.Errorf("got library %s", got)
+	}
+}
+
+func TestCompilingIsOffTheClock(t *testing.T) {
+	t.Parallel()
+	runner := start(t, scripted(t, "sleep 2; exit 1"), Limits{Time: time.Second, Memory: 1 << 30, Output: 1 << 20})
+	if got := printedBy(t, runner, act("compile", "")); !strings.Contains(got, "exit status 1") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestCompilerIsConfined(t *testing.T) {
+	need(t, "gcc")
+	need(t, "bash")
+	t.Setenv("STRIDE_TEST_SECRET", "1")
+	dir := t.TempDir()
+	secret := writeFile(t, filepath.Join(dir, "secret"), returning("42"))
+	box := newSandbox(t, Config{Compiler: "gcc"})
+	for _, source := range []string{fmt.Sprintf("#include %q", secret), fmt.Sprintf(`__asm__(".incbin \"%s\"");`, secret)} {
+		if library := box.libraries.get(t.Context(), source); library.Failure == "" {
+			t.Errorf("%s compiled", source)
+		}
+	}
+
+	server := strings.Replace(listen(t, "tcp", "127.0.0.1:0"), ":", "/", 1)
+	for attempt, allowed := range map[string]bool{
+		"cat > source.c":                        true,
+		"cat " + secret:                         false,
+		"echo > " + filepath.Join(dir, "new"):   false,
+		"chmod 777 " + secret:                   false,
+		"bash -c ': > /dev/tcp/" + server + "'": false,
+		"kill -0 " + bystander(t):               false,
+		`test -n "$STRIDE_TEST_SECRET"`:         false,
+		`test "$(ulimit -v)" = unlimited`:       false,
+	} {
+		library := scripted(t, attempt+" && echo done > "+libraryName).libraries.get(t.Context(), "")
+		if succeeded := library.Failure == ""; succeeded != allowed {
+			t.Errorf("%s: got %+v", attempt, library)
+		}
+	}
+}
+
+func TestSlowCompilerIsKilledWithItsPasses(t *testing.T) {
+	box := scripted(t, "sleep 61 & wait")
+	box.libraries.compiler.timeLimit = 100 * time.Millisecond
+	scratch := t.TempDir()
+	t.Setenv("TMPDIR", scratch)
+	if library := box.libraries.get(t.Context(), ""); !strings.Contains(library.Failure, "more than 100ms") {
+		t.Errorf("got %+v", library)
+	}
+	if left, _ := os.ReadDir(scratch); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
+	}
+
+	library := scripted(t, "sleep 61 >&- 2>&- & printf $! > "+libraryName).libraries.get(t.Context(), "")
+	var pid int
+	if _, err := fmt.Sscan(string(library.Object), &pid); err != nil {
+		t.Fatalf("got %+v", library)
+	}
+	waitForDeath(t, pid)
+}
+
+// stamping is a compiler whose every run makes a different library.
+const stamping = "sleep 0.05; echo $$ > " + libraryName
+
+func TestIdenticalRequestsCompileOnce(t *testing.T) {
+	box := scripted(t, stamping)
+	box.libraries.cache.dir = ""
+	first, second := box.libraries.join("key", ""), box.libraries.join("key", "")
+	if box.libraries.leave("key", first) {
+		t.Error("a build that another request wants was given up")
+	}
+	if <-second.done; first != second || second.library.Object == nil {
+		t.Errorf("got %+v and %+v", first.library, second.library)
+	}
+}
+
+func TestCache(t *testing.T) {
+	compiler := writeFile(t, filepath.Join(t.TempDir(), "cc"), "#!/bin/sh\n"+stamping)
+	config := Config{Compiler: compiler, CacheDir: t.TempDir()}
+	build := func(config Config, source string) string {
+		t.Helper()
+		library := newSandbox(t, config).libraries.get(t.Context(), source)
+		if library.Object == nil {
+			t.Fatalf("got %+v", library)
+		}
+		return string(library.Object)
+	}
+	wantHit := func(when string, want bool, earlier, later string) {
+		t.Helper()
+		if hit := earlier == later; hit != want {
+			t.Errorf("%s: hit = %v", when, hit)
+		}
+	}
+	first := build(config, "a")
+	wantHit("same source", true, first, build(config, "a"))
+
+	entries, _ := filepath.Glob(filepath.Join(config.CacheDir, "*", "*"))
+	if len(entries) != 1 {
+		t.Fatalf("the cache holds %v", entries)
+	}
+	for _, damaged := range []string{"", strings.Repeat("\x00", 32) + first} {
+		writeFile(t, entries[0], damaged)
+		repaired := build(config, "a")
+		wantHit("damaged entry", false, first, repaired)
+		wantHit("repaired entry", true, repaired, build(config, "a"))
+		first = repaired
+	}
+
+	wantHit("other source", false, first, build(config, "b"))
+	wantHit("other flags", false, first, build(Config{Compiler: compiler + " -g", CacheDir: config.CacheDir}, "a"))
+	writeFile(t, compiler, "#!/bin/sh\n\n"+stamping)
+	wantHit("upgraded compiler", false, first, build(config, "a"))
+
+	unwritable := Config{Compiler: compiler, CacheDir: filepath.Join(compiler, "cache")}
+	wantHit("unwritable cache", false, build(unwritable, "a"), build(unwritable, "a"))
+}
+
+func TestCacheDropsWhatWasUsedLongestAgo(t *testing.T) {
+	c := cache{dir: t.TempDir(), maxBytes: cacheShards * 3 * entryBlock}
+	for age, key := range []string{"a1", "a2", "a3"} {
+		must(c.store(key, []byte(key)))
+		must(os.Chtimes(c.path(key), time.Time{}, time.Unix(int64(age+1), 0)))
+	}
+	c.load("a1")
+	must(c.store("a4", nil))
+	for key, want := range map[string]bool{"a1": true, "a2": false, "a3": true, "a4": true} {
+		if _, kept := c.load(key); kept != want {
+			t.Errorf("%s kept: %v", key, kept)
+		}
+	}
+}
+
+func TestEndlessCompileRequestsEndTheRunner(t *testing.T) {
+	request := `{"compile":{"id":1,"source":"a"}}` + "\n"
+	result, _ := perform(t.Context(), start(t, scripted(t, "sleep 61"), DefaultLimits()), act("say", strings.Repeat(request, maxPendingCompiles+1)))
+	wantEnding(t, result, protocol.Internal, "compilations at once")
+}
+
+func BenchmarkColdCompile(b *testing.B) {
+	need(b, "cc")
+	box := newSandbox(b, Config{Compiler: "cc"})
+	for i := 0; b.Loop(); i++ {
+		if library := box.libraries.get(b.Context(), returning(fmt.Sprint("x + ", i))); library.Object == nil {
+			b.Fatal(library.Failure)
+		}
+	}
+}
