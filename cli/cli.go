@@ -59,6 +59,7 @@ func newRootCommand() *cobra.Command {
 	}
 	root.AddCommand(newRunCommand())
 	root.AddCommand(newGradeCommand())
+	root.AddCommand(newServeCommand())
 	return root
 }
 

@@ -1,0 +1,146 @@
+package notebook
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"stride/runtime/protocol"
+	"stride/sandbox"
+)
+
+// Standing says how a cell's last output relates to the notebook as it is now.
+type Standing string
+
+// The standings.
+const (
+	Current Standing = "current"
+	// Stale cells used a definition that has since been replaced.
+	Stale Standing = "stale"
+	// Forgotten cells have not run in the present runner.
+	Forgotten Standing = "forgotten"
+)
+
+// lastRun is what a notebook remembers of a cell.
+type lastRun struct {
+	runner  *sandbox.Runner
+	file    protocol.File
+	verdict protocol.Verdict
+	stale   bool
+}
+
+type notebook struct {
+	box    *sandbox.Sandbox
+	limits sandbox.Limits
+	turn   chan struct{} // holds a token while a Claim runs something
+
+	mu        sync.Mutex
+	runner    *sandbox.Runner
+	cells     map[string]*lastRun
+	stopped   context.Context
+	interrupt context.CancelFunc
+	closed    bool
+}
+
+func newNotebook(box *sandbox.Sandbox, limits sandbox.Limits) *notebook {
+	n := &notebook{box: box, limits: limits, turn: make(chan struct{}, 1), cells: map[string]*lastRun{}}
+	n.stopped, n.interrupt = context.WithCancel(context.Background())
+	return n
+}
+
+// untilStop returns a context that the next stop cancels.
+func (n *notebook) untilStop() context.Context {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.stopped
+}
+
+func (n *notebook) stop() {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.interrupt()
+	n.stopped, n.interrupt = context.WithCancel(context.Background())
+}
+
+func (n *notebook) restart() {
+	n.stop()
+	n.dropRunner()
+}
+
+func (n *notebook) close() {
+	n.mu.Lock()
+	n.closed = true
+	n.mu.Unlock()
+	n.restart()
+}
+
+func (n *notebook) dropRunner() {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.runner != nil {
+		n.runner.Close()
+		n.runner = nil
+	}
+}
+
+// liveRunner returns the runner, which it replaces if it has died.
+func (n *notebook) liveRunner() (*sandbox.Runner, error) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.closed {
+		return nil, errors.New("the server is shutting down")
+	}
+	if n.runner != nil {
+		if n.runner.Alive() {
+			return n.runner, nil
+		}
+		n.runner.Close()
+	}
+	var err error
+	n.runner, err = n.box.Start(n.limits)
+	return n.runner, err
+}
+
+func (n *notebook) record(id string, run lastRun, stale []string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.cells[id] = &run
+	for _, cell := range n.cells {
+		cell.stale = cell.stale || slices.Contains(stale, cell.file.Name)
+	}
+}
+
+// missing says whether the runner lacks what a cell defines, and whether running it unasked could supply that.
+// A rejected cell ran nothing, so it is tried again. One that broke off midway is
+// not, until it is edited: an endless loop would otherwise hold up every cell below it.
+func (n *notebook) missing(cell Cell) (missing, worthRunning bool) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	last := n.cells[cell.ID]
+	if last == nil {
+		return true, true
+	}
+	present := last.runner == n.runner && last.runner.Alive()
+	if last.verdict == protocol.OK {
+		return !present, !present
+	}
+	edited := !slices.Equal(last.file.Source, cell.File.Source)
+	mayDiffer := !present && last.verdict.Blame() != protocol.BlameLimit
+	return true, edited || mayDiffer || last.verdict == protocol.Rejected
+}
+
+func (n *notebook) standings() map[string]Standing {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	standings := map[string]Standing{}
+	for id, cell := range n.cells {
+		if cell.runner == n.runner && cell.runner.Alive() {
+			standings[id] = Current
+			if cell.stale {
+				standings[id] = Stale
+			}
+		}
+	}
+	return standings
+}

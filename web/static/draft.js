@@ -1,0 +1,129 @@
+// A draft is "saved" only when the server has said that this very text is on its disk.
+// Until then the browser holds a copy, so that a closed tab or a dropped connection loses nothing.
+
+import { reason, send } from "./api.js";
+import { debounce } from "./dom.js";
+
+/** @typedef {{source: string, setAside: string, version: number}} Stored */
+
+const PAUSE_MS = 400;
+const LONGEST_WAIT_MS = 3000;
+
+export class Draft {
+  /** Why the last save failed. */
+  problem = "";
+  /** @type {Stored | undefined} What another tab saved, while the reader has not chosen between the two. */
+  rival;
+
+  #url;
+  #backupKey;
+  #stored;
+  #onChange;
+  #saving = false;
+  /** @type {string[]} Texts that were sent without an answer, any of which the server may hold. */
+  #unanswered = [];
+  #saveAfterPause = debounce(PAUSE_MS, () => this.save());
+
+  /**
+   * @param {string} url
+   * @param {string} owner tells this user and server from others that have had the same address
+   * @param {Stored} stored
+   * @param {() => void} onChange
+   */
+  constructor(url, owner, stored, onChange) {
+    this.#url = url;
+    this.#backupKey = `${owner} ${url}`;
+    this.#stored = stored;
+    this.#onChange = onChange;
+    this.source = stored.source;
+    this.setAside = stored.setAside;
+    this.#recover();
+    // This retries failures, and covers typing that never pauses.
+    setInterval(() => this.save(), LONGEST_WAIT_MS);
+  }
+
+  get saved() {
+    const settled = !this.#saving && !this.rival && this.#unanswered.length === 0;
+    return settled && this.source === this.#stored.source && this.setAside === this.#stored.setAside;
+  }
+
+  /** @param {string} source */
+  edit(source) {
+    this.source = source;
+    this.#backUp();
+    this.#saveAfterPause();
+    this.#onChange();
+  }
+
+  /** Ends a conflict, so that the next save replaces the other tab's. Returns that tab's text. */
+  settle() {
+    this.#stored = this.rival ?? this.#stored;
+    this.rival = undefined;
+    return this.#stored.source;
+  }
+
+  async save() {
+    if (this.saved || this.#saving || this.rival) return;
+    const { source, setAside } = this;
+    this.#saving = true;
+    this.#unanswered = [...new Set([...this.#unanswered, source])];
+    this.#backUp();
+    try {
+      const version = this.#stored.version;
+      const response = await send("PUT", this.#url, { source, setAside, version }, { outlivePage: true });
+      this.#accept(await response.json());
+      this.problem = "";
+      this.#saveAfterPause();
+    } catch (error) {
+      this.problem = reason(error);
+    }
+    this.#saving = false;
+    this.#backUp();
+    this.#onChange();
+  }
+
+  /** @param {Stored} stored what the server holds, which is a rival unless this tab sent it */
+  #accept(stored) {
+    if (this.#unanswered.includes(stored.source)) this.#stored = stored;
+    else this.rival = stored;
+    this.#unanswered = [];
+  }
+
+  #recover() {
+    const backup = JSON.parse(withStorage((storage) => storage.getItem(this.#backupKey)) ?? "null");
+    if (!backup) return;
+    this.source = backup.source;
+    this.setAside = backup.setAside;
+    if (backup.version !== this.#stored.version) {
+      const stored = this.#stored;
+      this.#stored = { ...stored, version: backup.version };
+      this.#unanswered = [backup.source, ...backup.unanswered];
+      this.#accept(stored);
+    }
+    this.#backUp();
+    this.#saveAfterPause();
+  }
+
+  #backUp() {
+    const { source, setAside } = this;
+    const backup = { source, setAside, version: this.#stored.version, unanswered: this.#unanswered };
+    withStorage((storage) => {
+      if (!this.saved) storage.setItem(this.#backupKey, JSON.stringify(backup));
+      // Another tab's unsaved text is not ours to drop.
+      else if (JSON.parse(storage.getItem(this.#backupKey) ?? "{}").source === source) storage.removeItem(this.#backupKey);
+    });
+  }
+}
+
+/**
+ * Storage may be full or switched off. The page still warns before it is left with unsaved work.
+ * @template T
+ * @param {(storage: Storage) => T} use
+ */
+export function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return undefined;
+  }
+}
