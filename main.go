@@ -2,15 +2,14 @@
 package main
 
 import (
-	"errors"
-	"io"
 	"os"
 
 	"stride/cli"
+	"stride/runtime/runner"
 	"stride/sandbox"
 )
 
 func main() {
-	sandbox.ServeIfChild(func(io.Reader, io.Writer) error { return errors.New("this build has no engine") })
+	sandbox.ServeIfChild(runner.Serve)
 	os.Exit(cli.Main(os.Args[1:]))
 }

@@ -31,7 +31,7 @@ func Reduce[T Number, P int | RangePolicy](label string, policy P, body func(i i
 	iterations := rangeOf(policy)
 	partials := make([]T, core.Concurrency())
 	core.Launch(true, label, iterations.begin, iterations.end, func(worker, begin, end int) {
-		var update T
+		update := partials[worker]
 		for i := begin; i < end; i++ {
 			body(i, &update)
 		}

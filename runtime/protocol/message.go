@@ -87,4 +87,9 @@ type Access struct {
 	View   int   `json:"view"`
 	Reads  int64 `json:"reads,omitempty"`
 	Writes int64 `json:"writes,omitempty"`
+
+	// PeakReads is the most reads by any one iteration of a launch.
+	PeakReads int64 `json:"peakReads,omitempty"`
+	// Shared says that an element which one iteration wrote was read or written by another.
+	Shared bool `json:"shared,omitempty"`
 }

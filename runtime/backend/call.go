@@ -1,0 +1,116 @@
+package backend
+
+import (
+	"go/token"
+	"io"
+	"slices"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/ebitengine/purego"
+
+	"stride/runtime/internal/core"
+	"stride/runtime/kernel"
+)
+
+// Interrupted is the panic, or the value of the Fault, with which an Interrupt takes effect.
+type Interrupted struct{}
+
+// Fault is a panic of compiled code.
+type Fault struct {
+	Value any
+	// Trace is where it happened, and then the inlined calls that led there.
+	Trace []token.Pos
+}
+
+// A routine is a variant, with its machine code once that is loaded.
+type routine struct {
+	*kernel.Variant
+	unit      *unit
+	entry     uintptr
+	arguments []uint64
+}
+
+// Kernel returns the compiled share for a launch, or nil if it is to be interpreted.
+// It panics with a *kernel.Refusal if the kernel is not portable.
+func (h *Host) Kernel(memory kernel.Memory) core.Share {
+	r := h.kernels.find(memory)
+	if r == nil {
+		r, _ = h.kernels.add(h.translator.Kernel(memory))
+	}
+	if r.Refusal != nil {
+		panic(r.Refusal)
+	}
+	if true || !h.ready(r) {
+		return nil
+	}
+	h.begin(r, memory)
+	return func(worker, begin, end int) {
+		if site := h.call(r, worker, begin, end); site != nil {
+			// Earlier iterations go on, so that the failure reported is the first, as on one thread.
+			stop(h.frames[worker+1:], 1)
+			h.raise(site, worker)
+		}
+	}
+}
+
+// begin fills in the arguments and readies the frames.
+func (h *Host) begin(r *routine, memory kernel.Memory) {
+	if r.arguments == nil {
+		r.arguments = make([]uint64, r.Routine.Words+1)
+		if slices.ContainsFunc(r.Routine.Sites, func(site kernel.Site) bool { return site.Print != nil }) {
+			h.connectPrint()
+		}
+	}
+	for _, input := range r.Routine.Inputs {
+		address, word := input.Place.Address(memory), &r.arguments[input.Word]
+		if input.Copied {
+			copy(unsafe.Slice((*byte)(unsafe.Pointer(word)), input.Size), unsafe.Slice((*byte)(address), input.Size))
+		} else {
+			*word = uint64(uintptr(address))
+		}
+	}
+	h.running = r
+	if atomic.LoadUint64(&h.frames[len(h.frames)-1].Stop) != 0 {
+		stop(h.frames, 0)
+	}
+	if h.interrupted.Load() {
+		panic(Interrupted{})
+	}
+}
+
+// call returns the site at which the routine stopped, or nil.
+func (h *Host) call(r *routine, worker, begin, end int) *kernel.Site {
+	site, _, _ := purego.SyscallN(r.entry, uintptr(unsafe.Pointer(&r.arguments[0])), uintptr(unsafe.Pointer(h.frames[worker])),
+		uintptr(worker), uintptr(begin), uintptr(end))
+	if site == 0 {
+		return nil
+	}
+	return &r.Routine.Sites[site-1]
+}
+
+func (h *Host) raise(site *kernel.Site, worker int) {
+	defer func() { panic(&Fault{recover(), slices.Clone(site.Trace)}) }()
+	if site.Raise != nil {
+		site.Raise(h.frames[worker].Operands[:])
+	}
+	panic(Interrupted{})
+}
+
+func (h *Host) connectPrint() {
+	if h.frames[0].Print != 0 {
+		return
+	}
+	callback := purego.NewCallback(func(frame *kernel.Frame, site uintptr) uintptr {
+		text, toStderr := h.running.Routine.Sites[site-1].Print(frame.Operands[:])
+		out := h.Stdout
+		if toStderr {
+			out = h.Stderr
+		}
+		_, _ = io.WriteString(out, text) // a kernel has no use for the error
+		return 0
+	})
+	for _, frame := range h.frames {
+		frame.Print = callback
+	}
+}

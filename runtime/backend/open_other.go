@@ -1,0 +1,7 @@
+//go:build !linux
+
+package backend
+
+import "errors"
+
+func open([]byte) (uintptr, error) { return 0, errors.ErrUnsupported }

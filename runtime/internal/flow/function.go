@@ -1,0 +1,118 @@
+package flow
+
+import (
+	"go/ast"
+	"go/token"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// Function is the control flow of an SSA function, with the values that are live in it.
+type Function struct {
+	*Graph[*ssa.BasicBlock]
+	liveIn [][]ssa.Value
+}
+
+// Analyse analyses a function that has a body.
+func Analyse(fn *ssa.Function) *Function {
+	f := &Function{
+		Graph:  NewGraph(fn.Blocks[0], func(b *ssa.BasicBlock) []*ssa.BasicBlock { return b.Succs }),
+		liveIn: make([][]ssa.Value, len(fn.Blocks)),
+	}
+	for _, v := range fn.Params {
+		f.trace(v, nil)
+	}
+	for _, v := range fn.FreeVars {
+		f.trace(v, nil)
+	}
+	for _, block := range fn.Blocks {
+		for _, instr := range block.Instrs {
+			if v, ok := instr.(ssa.Value); ok {
+				f.trace(v, block)
+			}
+		}
+	}
+	return f
+}
+
+// LiveIn lists the values that may still be used once a block's phis have been set.
+func (f *Function) LiveIn(block *ssa.BasicBlock) []ssa.Value { return f.liveIn[block.Index] }
+
+// trace walks back from each use of v to home, the block that defines it.
+func (f *Function) trace(v ssa.Value, home *ssa.BasicBlock) {
+	if v.Referrers() == nil {
+		return
+	}
+	var pending []*ssa.BasicBlock
+	for _, user := range *v.Referrers() {
+		phi, isPhi := user.(*ssa.Phi)
+		if !isPhi {
+			pending = append(pending, user.Block())
+			continue
+		}
+		for i, edge := range phi.Edges {
+			if edge == v {
+				pending = append(pending, phi.Block().Preds[i])
+			}
+		}
+	}
+	_, isPhi := v.(*ssa.Phi)
+	for len(pending) > 0 {
+		block := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		live := f.liveIn[block.Index]
+		if block == home && !isPhi || len(live) > 0 && live[len(live)-1] == v {
+			continue
+		}
+		f.liveIn[block.Index] = append(live, v)
+		if block != home {
+			pending = append(pending, block.Preds...)
+		}
+	}
+}
+
+// Phis returns a block's phis, and the values that they take when it is entered from pred.
+func Phis(pred, block *ssa.BasicBlock) (phis []*ssa.Phi, incoming []ssa.Value) {
+	edge := 0
+	for block.Preds[edge] != pred {
+		edge++
+	}
+	for _, instr := range block.Instrs {
+		phi, ok := instr.(*ssa.Phi)
+		if !ok {
+			break
+		}
+		phis, incoming = append(phis, phi), append(incoming, phi.Edges[edge])
+	}
+	return phis, incoming
+}
+
+// Pos is a position in a block, for reports that have no better one: that of its first instruction that has any.
+func Pos(block *ssa.BasicBlock) token.Pos {
+	for range 3 {
+		for _, instr := range block.Instrs {
+			if _, isPhi := instr.(*ssa.Phi); !isPhi && instr.Pos().IsValid() {
+				return instr.Pos()
+			}
+		}
+		if len(block.Succs) > 0 {
+			block = block.Succs[0]
+		}
+	}
+	return emptyLoopPos(block.Parent())
+}
+
+// emptyLoopPos finds a loop such as "for {}", which leaves no position in the SSA.
+func emptyLoopPos(fn *ssa.Function) token.Pos {
+	pos := fn.Pos()
+	if fn.Syntax() != nil {
+		for node := range ast.Preorder(fn.Syntax()) {
+			if loop, ok := node.(*ast.ForStmt); ok {
+				if pos = loop.For; loop.Cond == nil {
+					break
+				}
+			}
+		}
+	}
+	return pos
+}

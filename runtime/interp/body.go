@@ -1,0 +1,124 @@
+package interp
+
+import (
+	"fmt"
+	"io"
+	"reflect"
+	"strings"
+	"unsafe"
+
+	yaegi "github.com/traefik/yaegi/interp"
+	"golang.org/x/tools/go/ssa"
+)
+
+// A register is the place of one SSA value.
+type register struct {
+	*Type
+	// constant is the value's one shared copy, if it never changes.
+	constant unsafe.Pointer
+	// inYaegi says that the trivial Go names it.
+	inYaegi bool
+	offset  uintptr // in frame.memory, otherwise
+}
+
+// body is a lowered function. Its first registers are the parameters, then the free variables.
+type body struct {
+	machine          *Machine
+	source           *ssa.Function
+	isWrapper        bool
+	params, captures []*Type
+	results          *Type
+	registers        []register
+	index            map[ssa.Value]int
+	groups           [][]step
+
+	memory *Type
+	// instantiate makes the yaegi closure for a new frame. It is nil if the body is one group of steps.
+	instantiate func(do func(int) bool, bind func(...any)) func()
+	idle        []*frame
+}
+
+// finish lays out the registers and has yaegi compile the statements.
+func (b *body) finish(statements string) {
+	var fields []reflect.StructField
+	var declarations, addresses strings.Builder
+	for i, r := range b.registers {
+		if r.inYaegi {
+			fmt.Fprintf(&declarations, "var r%d %v\n", i, r.erased)
+			fmt.Fprintf(&addresses, ", &r%d", i)
+		} else if r.constant == nil {
+			fields = append(fields, reflect.StructField{Name: fmt.Sprint("R", i), Type: r.erased})
+		}
+	}
+	erased := reflect.StructOf(fields)
+	b.memory = &Type{erased: erased, size: int(erased.Size()), hasPointers: hasPointers(erased)}
+	b.memory.move = mover(b.memory)
+	b.machine.checkRoom(b.memory, 1)
+	field := 0
+	for i, r := range b.registers {
+		if !r.inYaegi && r.constant == nil {
+			b.registers[i].offset = erased.Field(field).Offset
+			field++
+		}
+	}
+	if statements == "" {
+		return
+	}
+
+	text := fmt.Sprintf("package main\nfunc New(do func(int) bool, bind func(...interface{})) func() {\n"+
+		"var next int\n%sbind(&next%s)\nreturn func() {\n%s}\n}", &declarations, &addresses, statements)
+	interpreter := yaegi.New(yaegi.Options{Stdout: io.Discard, Stderr: io.Discard})
+	if _, err := interpreter.Eval(text); err != nil {
+		panic(fmt.Errorf("yaegi: %w", err))
+	}
+	instantiate, err := interpreter.Eval("New")
+	if err != nil {
+		panic(fmt.Errorf("yaegi: %w", err))
+	}
+	b.instantiate = instantiate.Interface().(func(func(int) bool, func(...any)) func())
+}
+
+func (b *body) takeFrame() *frame {
+	if last := len(b.idle) - 1; last >= 0 {
+		f := b.idle[last]
+		b.idle = b.idle[:last]
+		return f
+	}
+	f := &frame{body: b, regs: make([]unsafe.Pointer, len(b.registers)), memory: b.memory.allocate()}
+	var variables []any
+	if b.instantiate == nil {
+		f.next, f.run = new(int), func() { f.do(0) }
+	} else {
+		f.run = b.instantiate(f.do, func(addresses ...any) { f.next, variables = addresses[0].(*int), addresses[1:] })
+	}
+	for i, r := range b.registers {
+		switch {
+		case r.inYaegi:
+			f.regs[i], variables = reflect.ValueOf(variables[0]).UnsafePointer(), variables[1:]
+			if r.constant != nil {
+				r.move(f.regs[i], r.constant)
+			}
+		case r.constant != nil:
+			f.regs[i] = r.constant
+		case r.size == 0:
+			f.regs[i] = unsafe.Pointer(&zeros)
+		default:
+			f.regs[i] = unsafe.Add(f.memory, r.offset)
+		}
+	}
+	return f
+}
+
+func (b *body) releaseFrame(f *frame) {
+	if b.memory.hasPointers {
+		b.memory.clear(f.memory)
+	}
+	f.caller, f.result, f.thrown, f.deferred, *f.next = nil, nil, nil, nil, fromStart
+	const worthKeeping = 4096
+	if len(b.idle) < worthKeeping {
+		b.idle = append(b.idle, f)
+	}
+}
+
+// reg is the register numbered i, as a variable of type T.
+func reg[T any](f *frame, i int) *T { return (*T)(f.regs[i]) }

@@ -1,0 +1,108 @@
+package interp
+
+import (
+	"unsafe"
+
+	"golang.org/x/tools/go/ssa"
+
+	"stride/runtime/internal/core"
+	"stride/runtime/internal/flow"
+)
+
+// launch is core.Launch: it runs the kernel compiled if it can, and else interprets the same shares in turn.
+func (m *Machine) launch(_ *Closure, args []unsafe.Pointer, _ unsafe.Pointer) {
+	reduces, label, begin, end := *(*bool)(args[0]), *(*string)(args[1]), *(*int)(args[2]), *(*int)(args[3])
+	closure := *(**Closure)(args[4])
+	share := m.host.Kernel(memory{machine: m, share: args[4]})
+	compiled := share != nil
+	if !compiled {
+		share = func(worker, begin, end int) {
+			closure.call([]unsafe.Pointer{unsafe.Pointer(&worker), unsafe.Pointer(&begin), unsafe.Pointer(&end)}, nil)
+		}
+	}
+	if m.Accesses != nil {
+		share = m.Accesses.Launch(share)
+	}
+	defer func() {
+		// A kernel's panic is classified while it is still known to be one.
+		defer func() { m.inKernel = false }()
+		if r := recover(); r != nil {
+			panic(m.catch(r))
+		}
+	}()
+	core.Dispatch(reduces, label, begin, end, compiled, func(worker, begin, end int) {
+		if worker == 0 {
+			m.inKernel = true
+		}
+		share(worker, begin, end)
+	})
+}
+
+// loopHeader adds the step that polls for a Stop and, once the loop has been compiled, runs it.
+func (l *lowering) loopHeader(header *ssa.BasicBlock) {
+	m := l.m
+	l.pos = flow.Pos(header)
+	natural := l.flow.LoopOf(header)
+	if natural == nil || natural.Header != header {
+		l.host(func(*frame) { m.poll() })
+		return
+	}
+	for _, block := range natural.Nodes {
+		for _, next := range block.Succs {
+			l.entered[next] = true
+		}
+	}
+	l.mayJump = true
+	loop, liveAtHeader, liveIn := m.host.Loop(header), l.flow.LiveIn(header), l.flow.LiveIn
+	releasable := setOf(nil)
+	for _, v := range liveAtHeader {
+		releasable[v] = len(l.releasable([]ssa.Value{v})) > 0
+	}
+	dying := map[*ssa.BasicBlock][]int{}
+	l.host(func(f *frame) {
+		m.poll()
+		if m.inKernel || !loop.Hot() {
+			return
+		}
+		exit := loop.Run(memory{machine: m, frame: f})
+		if exit == nil {
+			return
+		}
+		if _, ok := dying[exit]; !ok {
+			dying[exit] = nil
+			for _, v := range without(liveAtHeader, liveIn(exit)) {
+				if releasable[v] {
+					dying[exit] = append(dying[exit], f.body.index[v])
+				}
+			}
+		}
+		f.clear(dying[exit])
+		*f.next, f.jumped = exit.Index, true
+	})
+}
+
+// memory shows the interpreter's state to compiled code.
+type memory struct {
+	machine *Machine
+	frame   *frame
+	share   unsafe.Pointer
+}
+
+func (m memory) Share() unsafe.Pointer { return m.share }
+
+func (m memory) Register(v ssa.Value) unsafe.Pointer { return m.frame.regs[m.frame.body.index[v]] }
+
+func (m memory) SetRegister(v ssa.Value, from unsafe.Pointer) {
+	i := m.frame.body.index[v]
+	m.frame.body.registers[i].move(m.frame.regs[i], from)
+}
+
+func (m memory) Global(g *ssa.Global) unsafe.Pointer { return m.machine.Global(g) }
+
+func (m memory) Function(closure unsafe.Pointer) *ssa.Function {
+	return (*Closure)(closure).function.source
+}
+
+func (m memory) Binding(closure unsafe.Pointer, i int) unsafe.Pointer {
+	return (*Closure)(closure).bindings[i]
+}

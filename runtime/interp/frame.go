@@ -1,0 +1,209 @@
+package interp
+
+import (
+	"go/token"
+	"unsafe"
+
+	"golang.org/x/tools/go/ssa"
+
+	"stride/runtime/internal/intrinsic"
+	"stride/runtime/protocol"
+)
+
+// maxDepth is the number of calls that may be in progress.
+const maxDepth = 100_000
+
+// A callable takes the addresses of its arguments and of its result, which is a
+// tuple unless there is exactly one. It copies what it keeps.
+type callable func(closure *Closure, args []unsafe.Pointer, result unsafe.Pointer)
+
+// function is an ssa.Function that can be called, be it lowered, native or intrinsic.
+type function struct {
+	source *ssa.Function
+	call   callable
+	// value is the func value of a function that captures nothing.
+	value *Closure
+}
+
+// Closure is what a func value points to.
+type Closure struct {
+	function *function
+	// bindings are the addresses of the values of the function's free variables.
+	bindings []unsafe.Pointer
+}
+
+func (c *Closure) call(args []unsafe.Pointer, result unsafe.Pointer) {
+	c.function.call(c, args, result)
+}
+
+func (m *Machine) function(source *ssa.Function) *function {
+	if fn, ok := m.functions[source]; ok {
+		return fn
+	}
+	fn := &function{source: source}
+	fn.value = &Closure{function: fn}
+	fn.call = func(closure *Closure, args []unsafe.Pointer, result unsafe.Pointer) {
+		fn.call = m.prepare(source)
+		fn.call(closure, args, result)
+	}
+	m.functions[source] = fn
+	return fn
+}
+
+func (m *Machine) prepare(source *ssa.Function) callable {
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case *thrown:
+			panic(r)
+		default:
+			m.abort(protocol.Internal, "preparing %v: %v", source, r)
+		}
+	}()
+	switch intrinsic.Of(source) {
+	case intrinsic.At, intrinsic.Set:
+		return m.viewAccess(source)
+	case intrinsic.Launch:
+		return m.launch
+	}
+	if source.Blocks == nil {
+		return m.nativeFunction(source)
+	}
+	return m.lower(source).call
+}
+
+// A step is one piece of a function's work that the host does.
+type step struct {
+	pos token.Pos
+	run func(f *frame)
+}
+
+// A frame is one call in progress. Frames are kept for the next call.
+type frame struct {
+	body *body
+	// regs are the addresses of the registers. Those of scalars that yaegi computes with are its variables.
+	regs []unsafe.Pointer
+	// memory holds the other registers, constants aside.
+	memory unsafe.Pointer
+	// run runs the body from the block numbered *next, or from its start.
+	run  func()
+	next *int
+	// jumped says that a step has set *next.
+	jumped bool
+
+	caller *frame
+	pos    token.Pos
+	args   []unsafe.Pointer // of the call that this frame is making
+	result unsafe.Pointer
+
+	deferred []func()
+	thrown   *thrown
+	// unwinding is the panic that a deferred call made by this frame may recover.
+	unwinding *thrown
+}
+
+// Values of *frame.next that are no block's index.
+const (
+	fromStart = 0
+	leave     = -1
+)
+
+func (b *body) call(closure *Closure, args []unsafe.Pointer, result unsafe.Pointer) {
+	m := b.machine
+	m.poll()
+	if m.depth >= maxDepth {
+		m.abort(protocol.StackLimit, "calls are nested more than %d deep; does the recursion end?", maxDepth)
+	}
+	f := b.takeFrame()
+	for i, param := range b.params {
+		param.move(f.regs[i], args[i])
+	}
+	for i, captured := range b.captures {
+		captured.move(f.regs[len(b.params)+i], closure.bindings[i])
+	}
+	f.caller, f.result, f.pos = m.top, result, b.source.Pos()
+	m.top = f
+	m.depth++
+
+	f.run()
+	if f.thrown != nil {
+		f.unwind()
+	}
+
+	m.depth--
+	m.top = f.caller
+	escaped := f.thrown
+	b.releaseFrame(f)
+	if escaped != nil {
+		panic(escaped)
+	}
+}
+
+// do runs a group of steps, and reports whether the body must go on from *next.
+// No Go panic passes through yaegi, which would print it and be slow.
+func (f *frame) do(group int) (diverted bool) {
+	diverted = true
+	defer func() {
+		if diverted && !f.jumped {
+			f.thrown, *f.next = f.body.machine.catch(recover()), leave
+		}
+		f.jumped = false
+	}()
+	for _, step := range f.body.groups[group] {
+		f.pos = step.pos
+		if step.run(f); f.jumped {
+			return true
+		}
+	}
+	return false
+}
+
+// unwind runs the deferred calls during a panic. If one recovers, the function returns its named results.
+func (f *frame) unwind() {
+	f.runDeferred()
+	if f.thrown != nil {
+		return
+	}
+	if landing := f.body.source.Recover; landing != nil {
+		*f.next = landing.Index
+		f.run()
+	} else {
+		f.body.results.clear(f.result)
+	}
+}
+
+func (f *frame) runDeferred() {
+	for len(f.deferred) > 0 && (f.thrown == nil || f.thrown.verdict == "") {
+		last := len(f.deferred) - 1
+		call := f.deferred[last]
+		f.deferred = f.deferred[:last]
+		f.callDeferred(call)
+		if f.thrown != nil && f.thrown.recovered {
+			f.thrown = nil
+		}
+	}
+}
+
+func (f *frame) callDeferred(call func()) {
+	f.unwinding = f.thrown
+	defer func() {
+		f.unwinding = nil
+		if r := recover(); r != nil {
+			f.thrown = f.body.machine.catch(r)
+		}
+	}()
+	call()
+}
+
+// recoverPanic is the built-in recover, which only a function called by a defer can use.
+func (f *frame) recoverPanic() any {
+	deferrer := f.caller
+	for deferrer != nil && deferrer.body.isWrapper {
+		deferrer = deferrer.caller
+	}
+	if deferrer == nil || deferrer.unwinding == nil || deferrer.unwinding.recovered {
+		return nil
+	}
+	deferrer.unwinding.recovered = true
+	return deferrer.unwinding.value
+}

@@ -1,0 +1,156 @@
+package interp
+
+import (
+	"fmt"
+	"go/types"
+	"reflect"
+	"unsafe"
+
+	"golang.org/x/tools/go/ssa"
+
+	"stride/runtime/internal/check"
+)
+
+// Box is how an interface holds a value whose type has no native counterpart.
+// Boxes compare and hash as the values that they stand for.
+type Box struct {
+	Type  *Type
+	Value any // of the erased type
+}
+
+// Address returns the address of a copy of the value.
+func (b Box) Address() unsafe.Pointer {
+	address := b.Type.allocate()
+	b.Type.unpack(address, b)
+	return address
+}
+
+// pack puts the value at an address in an interface.
+func (t *Type) pack(address unsafe.Pointer) any {
+	switch {
+	case t.erased.Kind() == reflect.Interface:
+		return *(*any)(address)
+	case t.native != nil:
+		return reflect.NewAt(t.native, address).Elem().Interface()
+	}
+	return Box{t, t.at(address).Interface()}
+}
+
+// unpack stores a value whose dynamic type is t.
+func (t *Type) unpack(address unsafe.Pointer, value any) {
+	if box, ok := value.(Box); ok {
+		value = box.Value
+	}
+	reflect.NewAt(reflect.TypeOf(value), address).Elem().Set(reflect.ValueOf(value))
+}
+
+// dynamicType is nil for nil, and for a native type that the program cannot name.
+func (m *Machine) dynamicType(value any) *Type {
+	if box, ok := value.(Box); ok {
+		return box.Type
+	}
+	return m.types.byNative[reflect.TypeOf(value)]
+}
+
+// method finds a method that t is known to have.
+func (t *Type) method(pkg *types.Package, name string) *function {
+	id := types.Id(pkg, name)
+	if t.methods[id] == nil {
+		if t.methods == nil {
+			t.methods = map[string]*function{}
+		}
+		t.methods[id] = t.machine.function(t.machine.program.LookupMethod(t.Go, pkg, name))
+	}
+	return t.methods[id]
+}
+
+func (l *lowering) makeInterface(instr *ssa.MakeInterface) {
+	dst, src, t := l.reg(instr), l.reg(instr.X), l.typeOf(instr.X)
+	l.host(func(f *frame) { *reg[any](f, dst) = t.pack(f.regs[src]) })
+}
+
+// invoker calls a method of the interface value that is its first operand.
+func (m *Machine) invoker(method *types.Func) target {
+	return func(_ *frame, operands []unsafe.Pointer, result unsafe.Pointer) {
+		receiver := *(*any)(operands[0])
+		if receiver == nil {
+			check.Nil()
+		}
+		t := m.dynamicType(receiver)
+		if t == nil {
+			m.callNative(reflect.ValueOf(receiver).MethodByName(method.Name()), method.Signature(), operands[1:], result)
+			return
+		}
+		operands[0] = t.allocate()
+		t.unpack(operands[0], receiver)
+		t.method(method.Pkg(), method.Name()).call(nil, operands, result)
+	}
+}
+
+func (l *lowering) typeAssert(instr *ssa.TypeAssert) {
+	m, wanted, static, commaOK := l.m, l.m.typeOf(instr.AssertedType), instr.X.Type(), instr.CommaOk
+	dst, src, setOK := l.reg(instr), l.reg(instr.X), l.okSetter(instr, commaOK)
+	methods, toInterface := wanted.Go.Underlying().(*types.Interface)
+	missing := map[any]string{}
+	missingMethod := func(value any) string {
+		var key any = reflect.TypeOf(value)
+		if box, ok := value.(Box); ok {
+			key = box.Type
+		}
+		if _, ok := missing[key]; !ok {
+			missing[key] = m.missingMethod(value, methods)
+		}
+		return missing[key]
+	}
+	l.host(func(f *frame) {
+		value := *reg[any](f, src)
+		ok := true
+		switch {
+		case toInterface && value != nil && missingMethod(value) == "":
+			*reg[any](f, dst) = value
+		case !toInterface && m.dynamicType(value) == wanted:
+			wanted.unpack(f.regs[dst], value)
+		case commaOK:
+			ok = false
+			wanted.clear(f.regs[dst])
+		case toInterface && value == nil:
+			failAssertion("interface is nil, not %s", typeName(wanted.Go))
+		case toInterface:
+			failAssertion("%s is not %s: missing method %s", dynamicName(value), typeName(wanted.Go), missingMethod(value))
+		default:
+			failAssertion("%s is %s, not %s", typeName(static), dynamicName(value), typeName(wanted.Go))
+		}
+		setOK(f, ok)
+	})
+}
+
+func failAssertion(format string, args ...any) {
+	panic(check.Error{Message: "interface conversion: " + fmt.Sprintf(format, args...)})
+}
+
+func (m *Machine) missingMethod(value any, methods *types.Interface) string {
+	if t := m.dynamicType(value); t != nil {
+		if method, _ := types.MissingMethod(t.Go, methods, true); method != nil {
+			return method.Name()
+		}
+		return ""
+	}
+	for method := range methods.Methods() {
+		if _, ok := reflect.TypeOf(value).MethodByName(method.Name()); !ok {
+			return method.Name()
+		}
+	}
+	return ""
+}
+
+func typeName(t types.Type) string { return types.TypeString(t, (*types.Package).Name) }
+
+func dynamicName(value any) string {
+	switch value := value.(type) {
+	case nil:
+		return "nil"
+	case Box:
+		return typeName(value.Type.Go)
+	}
+	return reflect.TypeOf(value).String()
+}

@@ -1,0 +1,119 @@
+// Package interp runs go/ssa functions on yaegi.
+//
+// yaegi miscomputes some ordinary Go, so it never sees a learner's source. Each
+// function is lowered, when it is first called, to trivial Go: arithmetic on
+// scalar variables, gotos, and calls of do(k). The k-th group of host steps is
+// a list of Go closures that do everything else: memory, calls, maps, panics.
+//
+// Every SSA value has a register, which is memory laid out as Go would lay it
+// out, with types erased (see Type). So steps, native library functions and
+// compiled C all work on a value through its address. A register that holds
+// pointers is cleared when it dies, so that unreachable Views are freed.
+//
+// Kernels and hot loops are handed to a backend.Host. Whatever is interpreted
+// runs on one goroutine; only Stop and Resume may be called from another.
+package interp
+
+import (
+	"io"
+	"sync/atomic"
+	"unsafe"
+
+	"golang.org/x/tools/go/ssa"
+
+	"stride/runtime/backend"
+	"stride/runtime/internal/layout"
+	"stride/runtime/protocol"
+	"stride/runtime/tools"
+)
+
+// Options are a Machine's surroundings during one job.
+type Options struct {
+	Stdout, Stderr io.Writer
+	// MemoryLimit refuses, at its line, any one allocation that is larger. Zero is no limit.
+	MemoryLimit int64
+	// Accesses, if set, is told of each View access, and nothing runs compiled.
+	Accesses *tools.AccessCounter
+}
+
+// Machine holds the globals and the lowered functions of one ssa.Program.
+type Machine struct {
+	Options
+
+	program   *ssa.Program
+	host      *backend.Host
+	types     typeTable
+	functions map[*ssa.Function]*function
+	globals   map[*ssa.Global]unsafe.Pointer
+
+	top      *frame
+	depth    int
+	inKernel bool
+	stop     atomic.Pointer[protocol.Stop]
+}
+
+// New returns a Machine that has its hot code compiled by host.
+func New(program *ssa.Program, host *backend.Host) *Machine {
+	return &Machine{
+		program:   program,
+		host:      host,
+		functions: map[*ssa.Function]*function{},
+		globals:   map[*ssa.Global]unsafe.Pointer{},
+	}
+}
+
+// Resume forgets any earlier Stop. It is safe for concurrent use.
+func (m *Machine) Resume() {
+	m.stop.Store(nil)
+	m.host.Resume()
+}
+
+// Stop makes the running Call, and those after it, fail until Resume. It is safe for concurrent use.
+func (m *Machine) Stop(stop protocol.Stop) {
+	m.stop.CompareAndSwap(nil, &stop)
+	m.host.Interrupt()
+}
+
+// Call calls a function that takes no arguments. A single result is returned as an interface value would hold it.
+func (m *Machine) Call(fn *ssa.Function) (result any, failure *Failure) {
+	defer func() {
+		if r := recover(); r != nil {
+			failure = m.failure(m.catch(r))
+		}
+		m.top, m.depth = nil, 0
+	}()
+	resultType := m.typeOf(resultsOf(fn.Signature))
+	storage := resultType.allocate()
+	m.function(fn).call(nil, nil, storage)
+	if fn.Signature.Results().Len() == 1 {
+		result = resultType.pack(storage)
+	}
+	return result, nil
+}
+
+// Global returns the address of a package-level variable.
+func (m *Machine) Global(g *ssa.Global) unsafe.Pointer {
+	address, ok := m.globals[g]
+	if !ok {
+		if address = nativeVariable(m, g); address == nil {
+			address = m.allocate(m.typeOf(layout.Elem(g.Type())))
+		}
+		m.globals[g] = address
+	}
+	return address
+}
+
+// Clear zeroes a package-level variable, so that what it held can be freed.
+func (m *Machine) Clear(g *ssa.Global) {
+	if address, ok := m.globals[g]; ok {
+		m.typeOf(layout.Elem(g.Type())).clear(address)
+	}
+}
+
+// Link makes every later call of from, interpreted or compiled, a call of to, which has the same signature.
+func (m *Machine) Link(from, to *ssa.Function) {
+	m.function(from).call = func(closure *Closure, args []unsafe.Pointer, result unsafe.Pointer) {
+		m.function(to).call(closure, args, result)
+	}
+	m.host.Link(from, to)
+}

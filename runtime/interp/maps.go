@@ -1,0 +1,129 @@
+package interp
+
+import (
+	"go/types"
+	"reflect"
+	"unicode/utf8"
+	"unsafe"
+
+	"golang.org/x/tools/go/ssa"
+
+	"stride/runtime/internal/layout"
+)
+
+// mapType is a map of erased keys and elements, which hash as Go's own do.
+type mapType struct {
+	erased    reflect.Type
+	key, elem *Type
+}
+
+func (m *Machine) mapOf(t types.Type) mapType {
+	key, elem := m.typeOf(t.Underlying().(*types.Map).Key()), m.typeOf(layout.Elem(t))
+	if native := m.typeOf(t).native; native != nil {
+		// Native code may hold this map too, so it has its real type, with the same layout.
+		return mapType{native, key.as(native.Key()), elem.as(native.Elem())}
+	}
+	return mapType{reflect.MapOf(key.erased, elem.erased), key, elem}
+}
+
+// as is t, with another reflect type of the same layout.
+func (t Type) as(erased reflect.Type) *Type {
+	t.erased = erased
+	return &t
+}
+
+func (t mapType) at(address unsafe.Pointer) reflect.Value {
+	return reflect.NewAt(t.erased, address).Elem()
+}
+
+func (l *lowering) mapInstruction(instr ssa.Instruction) {
+	switch instr := instr.(type) {
+	case *ssa.MakeMap:
+		dst, t := l.reg(instr), l.m.mapOf(instr.Type())
+		l.host(func(f *frame) { t.at(f.regs[dst]).Set(reflect.MakeMap(t.erased)) })
+	case *ssa.MapUpdate:
+		table, key, value, t := l.reg(instr.Map), l.reg(instr.Key), l.reg(instr.Value), l.m.mapOf(instr.Map.Type())
+		l.host(func(f *frame) { t.at(f.regs[table]).SetMapIndex(t.key.at(f.regs[key]), t.elem.at(f.regs[value])) })
+	case *ssa.Lookup:
+		l.lookup(instr)
+	case *ssa.Range:
+		l.beginRange(instr)
+	case *ssa.Next:
+		l.next(instr)
+	}
+}
+
+func (l *lowering) lookup(instr *ssa.Lookup) {
+	dst, table, key, t := l.reg(instr), l.reg(instr.X), l.reg(instr.Index), l.m.mapOf(instr.X.Type())
+	setOK := l.okSetter(instr, instr.CommaOk)
+	l.host(func(f *frame) {
+		found := t.at(f.regs[table]).MapIndex(t.key.at(f.regs[key]))
+		if found.IsValid() {
+			t.elem.at(f.regs[dst]).Set(found)
+		} else {
+			t.elem.clear(f.regs[dst])
+		}
+		setOK(f, found.IsValid())
+	})
+}
+
+// okSetter sets the second part of a (value, ok) tuple, if v is one.
+func (l *lowering) okSetter(v ssa.Value, commaOK bool) func(f *frame, ok bool) {
+	if !commaOK {
+		return func(*frame, bool) {}
+	}
+	dst, offset := l.reg(v), l.typeOf(v).offsets()[1]
+	return func(f *frame, ok bool) { *(*bool)(unsafe.Add(f.regs[dst], offset)) = ok }
+}
+
+type stringIterator struct {
+	text string
+	at   int
+}
+
+func (l *lowering) beginRange(instr *ssa.Range) {
+	dst, src := l.reg(instr), l.reg(instr.X)
+	if layout.Is(instr.X.Type(), types.IsString) {
+		l.host(func(f *frame) { *reg[*stringIterator](f, dst) = &stringIterator{text: *reg[string](f, src)} })
+		return
+	}
+	t := l.m.mapOf(instr.X.Type())
+	l.host(func(f *frame) {
+		table := *reg[unsafe.Pointer](f, src) // the iterator must not see the register change
+		*reg[*reflect.MapIter](f, dst) = t.at(unsafe.Pointer(&table)).MapRange()
+	})
+}
+
+// next sets an (ok, key, value) tuple, whose unused parts have no type.
+func (l *lowering) next(instr *ssa.Next) {
+	dst, src, offsets := l.reg(instr), l.reg(instr.Iter), l.typeOf(instr).offsets()
+	used := func(part int) bool { return instr.Type().(*types.Tuple).At(part).Type() != types.Typ[types.Invalid] }
+	wantsKey, wantsValue := used(1), used(2)
+	if instr.IsString {
+		l.host(func(f *frame) {
+			iterator := *reg[*stringIterator](f, src)
+			char, size := utf8.DecodeRuneInString(iterator.text[iterator.at:])
+			*reg[bool](f, dst) = size > 0
+			if wantsKey {
+				*(*int)(unsafe.Add(f.regs[dst], offsets[1])) = iterator.at
+			}
+			if wantsValue {
+				*(*rune)(unsafe.Add(f.regs[dst], offsets[2])) = char
+			}
+			iterator.at += size
+		})
+		return
+	}
+	t := l.m.mapOf(instr.Iter.(*ssa.Range).X.Type())
+	l.host(func(f *frame) {
+		iterator := *reg[*reflect.MapIter](f, src)
+		more := iterator.Next()
+		*reg[bool](f, dst) = more
+		if more && wantsKey {
+			t.key.at(unsafe.Add(f.regs[dst], offsets[1])).SetIterKey(iterator)
+		}
+		if more && wantsValue {
+			t.elem.at(unsafe.Add(f.regs[dst], offsets[2])).SetIterValue(iterator)
+		}
+	})
+}

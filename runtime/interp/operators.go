@@ -1,0 +1,118 @@
+package interp
+
+import (
+	"fmt"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"reflect"
+	"strings"
+	"unsafe"
+
+	"golang.org/x/tools/go/ssa"
+
+	"stride/runtime/internal/check"
+	"stride/runtime/internal/layout"
+)
+
+func isScalar(t types.Type) bool { return layout.Is(t, types.IsBoolean|types.IsNumeric) }
+
+// variable names a scalar register in the trivial Go.
+func (l *lowering) variable(i int) string {
+	l.registers[i].inYaegi = true
+	return fmt.Sprint("r", i)
+}
+
+func (l *lowering) scalar(v ssa.Value) string { return l.variable(l.reg(v)) }
+
+func (l *lowering) assign(dst, src int) {
+	if isScalar(l.registers[dst].Go) && len(l.pending) == 0 {
+		l.statement("%s = %s", l.variable(dst), l.variable(src))
+	} else {
+		l.copy(dst, src)
+	}
+}
+
+// fusesWithBranch reports whether op is a comparison of scalars that only the branch after it reads.
+func fusesWithBranch(op *ssa.BinOp) bool {
+	instrs := op.Block().Instrs
+	branch, ok := instrs[len(instrs)-1].(*ssa.If)
+	return ok && branch.Cond == op && len(*op.Referrers()) == 1 && isScalar(op.X.Type())
+}
+
+func (l *lowering) condition(branch *ssa.If) string {
+	if op, ok := branch.Cond.(*ssa.BinOp); ok && fusesWithBranch(op) {
+		return fmt.Sprint(l.scalar(op.X), op.Op, l.scalar(op.Y))
+	}
+	return l.scalar(branch.Cond)
+}
+
+func (l *lowering) binary(op *ssa.BinOp) {
+	switch operands := op.X.Type(); {
+	case fusesWithBranch(op):
+	case isScalar(operands):
+		l.checkOperand(op)
+		l.statement("%s = %s %v %s", l.scalar(op), l.scalar(op.X), op.Op, l.scalar(op.Y))
+	case layout.Is(operands, types.IsString):
+		l.stringOperator(op)
+	default:
+		dst, x, y, equal, want := l.reg(op), l.reg(op.X), l.reg(op.Y), l.typeOf(op.X).equality(), op.Op == token.EQL
+		l.host(func(f *frame) { *reg[bool](f, dst) = equal(f.regs[x], f.regs[y]) == want })
+	}
+}
+
+// checkOperand raises the panics of division and shifts in a host step, where they have a position.
+func (l *lowering) checkOperand(op *ssa.BinOp) {
+	if c, ok := op.Y.(*ssa.Const); !layout.Is(op.X.Type(), types.IsInteger) || ok && constant.Sign(constant.ToInt(c.Value)) > 0 {
+		return
+	}
+	var relation string
+	var raise func()
+	switch {
+	case op.Op == token.QUO || op.Op == token.REM:
+		relation, raise = "==", check.DivideByZero
+	case (op.Op == token.SHL || op.Op == token.SHR) && !layout.Is(op.Y.Type(), types.IsUnsigned):
+		relation, raise = "<", check.NegativeShift
+	default:
+		return
+	}
+	l.statement("if %s %s %s {", l.scalar(op.Y), relation, l.scalar(ssa.NewConst(nil, op.Y.Type())))
+	l.host(func(*frame) { raise() })
+	l.statement("}")
+}
+
+func (l *lowering) stringOperator(op *ssa.BinOp) {
+	m, dst, x, y := l.m, l.reg(op), l.reg(op.X), l.reg(op.Y)
+	if op.Op == token.ADD {
+		l.host(func(f *frame) {
+			left, right := *reg[string](f, x), *reg[string](f, y)
+			m.checkBytes(len(left) + len(right))
+			*reg[string](f, dst) = left + right
+		})
+		return
+	}
+	var holds [3]bool // for less, equal and greater
+	for i := range holds {
+		holds[i] = constant.Compare(constant.MakeInt64(int64(i)), op.Op, constant.MakeInt64(1))
+	}
+	l.host(func(f *frame) { *reg[bool](f, dst) = holds[1+strings.Compare(*reg[string](f, x), *reg[string](f, y))] })
+}
+
+// equality compares two values of type t. Slices, maps and funcs are only ever compared with nil.
+func (t *Type) equality() func(x, y unsafe.Pointer) bool {
+	switch t.erased.Kind() {
+	case reflect.UnsafePointer, reflect.Slice, reflect.Map, reflect.Func:
+		return func(x, y unsafe.Pointer) bool { return *(*unsafe.Pointer)(x) == *(*unsafe.Pointer)(y) }
+	case reflect.Interface:
+		return func(x, y unsafe.Pointer) bool { return *(*any)(x) == *(*any)(y) }
+	}
+	return func(x, y unsafe.Pointer) bool { return t.at(x).Interface() == t.at(y).Interface() }
+}
+
+func (l *lowering) unary(op *ssa.UnOp) {
+	if op.Op == token.MUL {
+		l.load(op)
+		return
+	}
+	l.statement("%s = %v%s", l.scalar(op), op.Op, l.scalar(op.X))
+}

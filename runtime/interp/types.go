@@ -1,0 +1,192 @@
+package interp
+
+import (
+	"fmt"
+	"go/types"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"stride/runtime/internal/layout"
+	"stride/runtime/library"
+)
+
+// Type is a Go type at run time. Identical types have one Type.
+type Type struct {
+	Go types.Type
+	// erased has Go's size, pointers and comparability, and is never recursive: a pointer is
+	// an unsafe.Pointer, a func holds a *Closure, an interface is an any, and all slices and all maps are alike.
+	erased reflect.Type
+	// native is the very same type in this process, if it has one whose values need no conversion.
+	native      reflect.Type
+	size        int
+	hasPointers bool
+	// move copies a value, keeping the garbage collector informed.
+	move    func(dst, src unsafe.Pointer)
+	methods map[string]*function
+	machine *Machine
+}
+
+type typeTable struct {
+	byGo     typeutil.Map
+	byNative map[reflect.Type]*Type
+}
+
+func (m *Machine) typeOf(t types.Type) *Type {
+	t = types.Default(types.Unalias(t))
+	if known := m.types.byGo.At(t); known != nil {
+		return known.(*Type)
+	}
+	result := &Type{Go: t, native: nativeType(t), machine: m}
+	result.erased = m.erase(t)
+	result.size = int(result.erased.Size())
+	result.hasPointers = hasPointers(result.erased)
+	result.move = mover(result)
+	m.types.byGo.Set(t, result)
+	if result.native != nil {
+		if m.types.byNative == nil {
+			m.types.byNative = map[reflect.Type]*Type{}
+		}
+		m.types.byNative[result.native] = result
+	}
+	return result
+}
+
+// resultsOf is the type of a call: the one result, or else a tuple.
+func resultsOf(signature *types.Signature) types.Type {
+	if signature.Results().Len() == 1 {
+		return signature.Results().At(0).Type()
+	}
+	return signature.Results()
+}
+
+func basicType(kind types.BasicKind) reflect.Type {
+	zeros := [...]any{
+		types.Bool: false, types.String: "", types.UnsafePointer: unsafe.Pointer(nil), types.UntypedNil: unsafe.Pointer(nil),
+		types.Int: 0, types.Int8: int8(0), types.Int16: int16(0), types.Int32: int32(0), types.Int64: int64(0),
+		types.Uint: uint(0), types.Uint8: uint8(0), types.Uint16: uint16(0), types.Uint32: uint32(0), types.Uint64: uint64(0),
+		types.Uintptr: uintptr(0), types.Invalid: struct{}{},
+		types.Float32: float32(0), types.Float64: 0.0, types.Complex64: complex64(0), types.Complex128: 0i,
+	}
+	return reflect.TypeOf(zeros[kind])
+}
+
+func (m *Machine) erase(t types.Type) reflect.Type {
+	structOf := func(fields []*types.Var) reflect.Type {
+		erased := make([]reflect.StructField, len(fields))
+		for i, field := range fields {
+			erased[i] = reflect.StructField{Name: fmt.Sprint("F", i), Type: m.typeOf(field.Type()).erased}
+		}
+		return reflect.StructOf(erased)
+	}
+	switch t := t.Underlying().(type) {
+	case *types.Basic:
+		return basicType(t.Kind())
+	case *types.Slice:
+		return reflect.TypeFor[[]byte]()
+	case *types.Map:
+		return reflect.TypeFor[map[int]int]()
+	case *types.Signature:
+		return reflect.TypeFor[func()]()
+	case *types.Interface:
+		return reflect.TypeFor[any]()
+	case *types.Array:
+		return reflect.ArrayOf(int(t.Len()), m.typeOf(t.Elem()).erased)
+	case *types.Tuple:
+		return structOf(slices.Collect(t.Variables()))
+	case *types.Struct:
+		if native := nativeStruct(t); native != nil {
+			return native
+		}
+		return structOf(slices.Collect(t.Fields()))
+	}
+	// Pointers, and go/ssa's own types for iterators and stacks of deferred calls.
+	return reflect.TypeFor[unsafe.Pointer]()
+}
+
+// nativeStruct finds the library type whose stub is s, since a stub does not show where its pointers are.
+func nativeStruct(s *types.Struct) reflect.Type {
+	if s.NumFields() == 0 || s.Field(0).Pkg() == nil || library.Files(s.Field(0).Pkg().Path()) == nil {
+		return nil
+	}
+	pkg := s.Field(0).Pkg()
+	for _, name := range pkg.Scope().Names() {
+		if object, ok := pkg.Scope().Lookup(name).(*types.TypeName); ok && object.Type().Underlying() == s {
+			return library.Type(pkg.Path(), name)
+		}
+	}
+	return nil
+}
+
+func nativeType(t types.Type) reflect.Type {
+	wrap := func(elem types.Type, of func(reflect.Type) reflect.Type) reflect.Type {
+		if native := nativeType(elem); native != nil {
+			return of(native)
+		}
+		return nil
+	}
+	switch t := types.Unalias(t).(type) {
+	case *types.Basic:
+		return basicType(t.Kind())
+	case *types.Named:
+		if _, isFunc := t.Underlying().(*types.Signature); !isFunc && !types.IsInterface(t) && t.Obj().Pkg() != nil {
+			return library.Type(t.Obj().Pkg().Path(), t.Obj().Name())
+		}
+	case *types.Interface:
+		if t.Empty() {
+			return reflect.TypeFor[any]()
+		}
+	case *types.Pointer:
+		return wrap(t.Elem(), reflect.PointerTo)
+	case *types.Slice:
+		return wrap(t.Elem(), reflect.SliceOf)
+	case *types.Array:
+		return wrap(t.Elem(), func(elem reflect.Type) reflect.Type { return reflect.ArrayOf(int(t.Len()), elem) })
+	case *types.Map:
+		if key := nativeType(t.Key()); key != nil {
+			return wrap(t.Elem(), func(elem reflect.Type) reflect.Type { return reflect.MapOf(key, elem) })
+		}
+	}
+	return nil
+}
+
+func hasPointers(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return t.Len() > 0 && hasPointers(t.Elem())
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if hasPointers(field.Type) {
+				return true
+			}
+		}
+		return false
+	}
+	return t.Kind() > reflect.Complex128
+}
+
+// at is the variable of type t at an address.
+func (t *Type) at(address unsafe.Pointer) reflect.Value {
+	return reflect.NewAt(t.erased, address).Elem()
+}
+
+func (t *Type) allocate() unsafe.Pointer {
+	if !t.hasPointers {
+		return unsafe.Pointer(unsafe.SliceData(make([]uint64, (t.size+layout.Word-1)/layout.Word)))
+	}
+	return reflect.New(t.erased).UnsafePointer()
+}
+
+// offsets gives the offset of each part of a struct or a tuple.
+func (t *Type) offsets() []int64 {
+	if s, ok := t.Go.Underlying().(*types.Struct); ok {
+		return layout.Offsets(s)
+	}
+	var offsets []int64
+	for field := range t.erased.Fields() {
+		offsets = append(offsets, int64(field.Offset))
+	}
+	return offsets
+}

@@ -1,0 +1,85 @@
+package kernel
+
+import (
+	"go/token"
+	"unsafe"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// Routine is a kernel or a host loop as a C function, with what is needed to call it:
+//
+//	i64 routine(u64 *arguments, Frame *frame, i64 worker, i64 begin, i64 end)
+//
+// It returns 0 when a kernel's share is done, and otherwise the number of the Site at which it stopped.
+type Routine struct {
+	// Words is the size of the arguments, with room for the outputs of any exit.
+	Words  int
+	Inputs []Input
+	// Sites are numbered from 1.
+	Sites []Site
+
+	body string
+}
+
+// Input is an argument: the address of a place, or a copy of its first Size bytes.
+type Input struct {
+	Place  *Place
+	Word   int
+	Copied bool
+	Size   int
+}
+
+// Site is a point at which a routine returns or prints. One with only a Trace has seen its frame's stop word set.
+type Site struct {
+	// Trace is its position, and then the calls that lead there.
+	Trace []token.Pos
+	// Raise panics as Go would, given the frame's operands.
+	Raise func(operands []uint64)
+	// Print formats the frame's operands, and says whether the text is for standard error.
+	Print func(operands []uint64) (text string, stderr bool)
+	// Exit is the block at which the interpreter goes on, once it has taken the Outputs.
+	Exit    *ssa.BasicBlock
+	Outputs []Output
+}
+
+// Output is a value that a host loop leaves among its arguments.
+type Output struct {
+	Value ssa.Value
+	Word  int
+}
+
+// MaxOperands is the number of words in which a site can describe itself.
+const MaxOperands = 62
+
+// Frame is one worker's link with a running routine. The header declares it too.
+type Frame struct {
+	Stop uint64
+	// Print is a C function that takes the frame and a site's number.
+	Print    uintptr
+	Operands [MaxOperands]uint64
+}
+
+// Refusal says why code cannot be part of a kernel.
+type Refusal struct {
+	Message string
+	// Trace is its position, and then the calls that lead there from the kernel.
+	Trace []token.Pos
+
+	// block is the block of a host loop that the code belongs to.
+	block *ssa.BasicBlock
+}
+
+func (r *Refusal) Error() string { return r.Message }
+
+// Memory is the interpreter's state, as a launch or a loop sees it.
+type Memory interface {
+	// Share is the address of the func value that a launch runs.
+	Share() unsafe.Pointer
+	Register(ssa.Value) unsafe.Pointer
+	SetRegister(v ssa.Value, from unsafe.Pointer)
+	Global(*ssa.Global) unsafe.Pointer
+	// Function and Binding look into what a func value points to. Binding gives a free variable's address.
+	Function(closure unsafe.Pointer) *ssa.Function
+	Binding(closure unsafe.Pointer, i int) unsafe.Pointer
+}

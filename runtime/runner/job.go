@@ -1,0 +1,144 @@
+package runner
+
+import (
+	"errors"
+	"fmt"
+	"go/token"
+	"slices"
+	"strings"
+	"time"
+
+	"stride/runtime/backend"
+	"stride/runtime/front"
+	"stride/runtime/internal/core"
+	"stride/runtime/interp"
+	"stride/runtime/protocol"
+	"stride/runtime/tools"
+)
+
+const noCompilerNote = "No C compiler was found, so everything was interpreted, about a thousand times slower. " +
+	"Times from this run say nothing of the hardware. Install gcc or clang for real speed."
+
+func (r *runner) run(job *protocol.Job) (result protocol.Result) {
+	start, paused := time.Now(), core.Paused()
+	finishTools := r.configure(job)
+	defer func() {
+		if fault := recover(); fault != nil {
+			result = failed(fmt.Errorf("%v", fault))
+		}
+		finishTools(&result)
+		result.Seconds, result.CompileSeconds = time.Since(start).Seconds(), (core.Paused() - paused).Seconds()
+	}()
+
+	var unit *front.Unit
+	var err error
+	switch {
+	case job.Kind == protocol.Program:
+		unit, err = r.session.Program(job.File)
+	case job.Kind == protocol.Exam && job.Driver != nil:
+		unit, err = r.session.Exam(job.File, *job.Driver)
+	case job.Kind == protocol.Cell:
+		return r.cell(job)
+	case job.Kind == protocol.Editor && job.Question != nil:
+		return r.editor(job)
+	default:
+		err = fmt.Errorf("cannot run a job of kind %q", job.Kind)
+	}
+	if err != nil {
+		return failed(err)
+	}
+	_, result = r.execute(unit)
+	return result
+}
+
+// configure sets the runtime up for a job, and returns a function that adds its tools' findings to the result.
+func (r *runner) configure(job *protocol.Job) (finish func(*protocol.Result)) {
+	stdout, stderr := stream{r.reports, false}, stream{r.reports, true}
+	config := core.Config{
+		Space: job.Space, MemoryLimit: job.MemoryLimit, Seed: job.Seed,
+		Interpreted: r.host.Interprets, Report: r.reports.report,
+	}
+	var accesses *tools.AccessCounter
+	if slices.Contains(job.Tools, protocol.EventLog) {
+		log := func(event protocol.Event) { r.reports.report(protocol.Report{Event: &event}) }
+		if job.CountAccesses {
+			accesses = tools.NewAccessCounter(log)
+			log = accesses.Hear
+			config.Report = func(report protocol.Report) {
+				accesses.EndHostCode()
+				r.reports.report(report)
+			}
+		}
+		config.Hooks = append(config.Hooks, log)
+	}
+	var highWater *tools.HighWater
+	if slices.Contains(job.Tools, protocol.MemoryHighWater) {
+		highWater = tools.NewHighWater(core.LiveBytes())
+		config.Hooks, config.ExactPeak = append(config.Hooks, highWater.Hear), true
+	}
+	core.Configure(config)
+	r.host.Options = backend.Options{Interpret: job.CountAccesses, Stdout: stdout, Stderr: stderr}
+	r.machine.Options = interp.Options{Stdout: stdout, Stderr: stderr, MemoryLimit: job.MemoryLimit, Accesses: accesses}
+
+	return func(result *protocol.Result) {
+		if accesses != nil {
+			accesses.EndHostCode()
+		}
+		if highWater != nil {
+			result.Memory = &protocol.MemoryPeak{ViewBytes: highWater.Peak()}
+		}
+	}
+}
+
+// execute checks a unit's kernels and calls its entries. The value is the last entry's result.
+func (r *runner) execute(unit *front.Unit) (value any, result protocol.Result) {
+	for from, to := range unit.Links {
+		r.machine.Link(from, to)
+	}
+	if refusals := r.host.Prepare(unit.Packages, unit.Entries); len(refusals) > 0 {
+		result.Verdict = protocol.Rejected
+		for _, refusal := range refusals {
+			result.Diagnostics = append(result.Diagnostics, r.diagnostic(refusal.Message, refusal.Trace))
+		}
+		result.Diagnostics = slices.CompactFunc(result.Diagnostics, func(a, b protocol.Diagnostic) bool { return a.Position == b.Position })
+		return nil, result
+	}
+	result.Verdict = protocol.OK
+	for _, entry := range unit.Entries {
+		var failure *interp.Failure
+		if value, failure = r.machine.Call(entry); failure != nil {
+			result.Verdict, result.Diagnostics = failure.Verdict, []protocol.Diagnostic{r.diagnostic(failure.Message, failure.Trace)}
+			break
+		}
+	}
+	if r.host.MissedCompiler() {
+		result.Notes = append(result.Notes, noCompilerNote)
+	}
+	return value, result
+}
+
+// diagnostic keeps the first few places of a trace that are in the learner's own text.
+func (r *runner) diagnostic(message string, trace []token.Pos) protocol.Diagnostic {
+	const maxPlaces, maxMessage = 6, 2000
+	var places []protocol.Position
+	for _, pos := range trace {
+		if place, ok := r.session.Position(pos); ok && len(places) < maxPlaces && !slices.Contains(places, place) {
+			places = append(places, place)
+		}
+	}
+	if len(message) > maxMessage {
+		message = strings.ToValidUTF8(message[:maxMessage], "") + "…"
+	}
+	if len(places) == 0 {
+		return protocol.Diagnostic{Message: message}
+	}
+	return protocol.Diagnostic{Position: places[0], Message: message, Callers: places[1:]}
+}
+
+// failed is the result of a job that could not begin.
+func failed(err error) protocol.Result {
+	if rejection, ok := errors.AsType[front.Rejection](err); ok {
+		return protocol.Result{Verdict: protocol.Rejected, Diagnostics: rejection}
+	}
+	return protocol.Result{Verdict: protocol.Internal, Diagnostics: []protocol.Diagnostic{{Message: err.Error()}}}
+}
