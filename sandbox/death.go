@@ -15,10 +15,14 @@ const runnerFailurePrefix = runnerName + ": "
 // Go's fatal errors cannot be recovered, so their text is the only evidence.
 // None of it is passed on: a stack dump means nothing to a learner.
 func (r *Runner) explainDeath() protocol.Result {
+	cause := errors.New("the runner left without a result")
+	if r.process.err != nil {
+		cause = fmt.Errorf("the runner died (%w)", r.process.err)
+	}
 	for line := range strings.Lines(r.stderr.String()) {
 		line = strings.TrimSpace(line)
 		if reason, ok := strings.CutPrefix(line, runnerFailurePrefix); ok {
-			return internalFailure(errors.New(reason))
+			cause = errors.New(reason)
 		}
 		reason, fatal := strings.CutPrefix(line, "fatal error: ")
 		switch {
@@ -29,12 +33,9 @@ func (r *Runner) explainDeath() protocol.Result {
 		}
 	}
 	if r.babble != nil {
-		return internalFailure(fmt.Errorf("the runner broke the protocol: %w", r.babble))
+		cause = fmt.Errorf("the runner broke the protocol: %w", r.babble)
 	}
-	if r.process.err != nil {
-		return internalFailure(fmt.Errorf("the runner died (%w)", r.process.err))
-	}
-	return internalFailure(errors.New("the runner left without a result"))
+	return internalFailure(cause)
 }
 
 // headBuffer keeps the start of what is written to it, where a fatal error names its cause.
