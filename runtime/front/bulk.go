@@ -140,7 +140,7 @@ func (known byteSizes) of(t types.Type) float64 {
 }
 
 // checkBulk refuses well-typed source whose types gc rejects or go/ssa cannot build in good time.
-func (s *Session) checkBulk(info *types.Info, files ...*ast.File) error {
+func (s *Session) checkBulk(info *types.Info, files ...*ast.File) Rejection {
 	top, bytes := &scale{seed: maphash.MakeSeed(), known: map[types.Type]bulk{}}, byteSizes{}
 	for _, file := range files {
 		for node := range ast.Preorder(file) {
@@ -179,14 +179,21 @@ func (known byteSizes) ofSliceLiteral(expr ast.Expr, info *types.Info) float64 {
 	return length * known.of(slice.Elem())
 }
 
+// mention is an instance named in a generic function, or in a generic type or its
+// methods. Session.generics lists them by that owner, and those of other code under nil.
+type mention struct {
+	pos       token.Pos
+	generic   types.Object
+	arguments *types.TypeList
+}
+
 // checkInstances follows generic code through the instances that go/ssa would make of it.
-func (s *Session) checkInstances(top *scale, info *types.Info, files []*ast.File) error {
-	// A generic function or type, with its methods, mentions instances. Those of other code are under nil.
-	mentions := map[types.Object][]*ast.Ident{}
+func (s *Session) checkInstances(top *scale, info *types.Info, files []*ast.File) Rejection {
+	delete(s.generics, nil)
 	collect := func(owner types.Object, root ast.Node) {
 		for node := range ast.Preorder(root) {
 			if id, ok := node.(*ast.Ident); ok && info.Instances[id].Type != nil {
-				mentions[owner] = append(mentions[owner], id)
+				s.generics[owner] = append(s.generics[owner], mention{id.Pos(), info.Uses[id], info.Instances[id].TypeArgs})
 			}
 		}
 	}
@@ -210,15 +217,15 @@ func (s *Session) checkInstances(top *scale, info *types.Info, files []*ast.File
 	seen := map[uint64]bool{}
 	var follow func(owner types.Object, within *scale) token.Pos
 	follow = func(owner types.Object, within *scale) token.Pos {
-		for _, id := range mentions[owner] {
-			generic, arguments := info.Uses[id], within.list(info.Instances[id].TypeArgs)
+		for _, m := range s.generics[owner] {
+			generic, arguments := m.generic, within.list(m.arguments)
 			instance := within.identify(generic, arguments)
 			if generic == nil || seen[instance.identity] {
 				continue
 			}
 			seen[instance.identity] = true
 			if len(seen) > maxInstances || instance.parts > maxParts || follow(generic, within.with(arguments)).IsValid() {
-				return id.Pos()
+				return m.pos
 			}
 		}
 		return token.NoPos
@@ -236,7 +243,7 @@ func genericOwner(object types.Object) types.Object {
 	case !ok:
 	case f.Signature().TypeParams().Len() > 0:
 		return f
-	case f.Signature().RecvTypeParams().Len() > 0:
+	case f.Signature().RecvTypeParams().Len() > 0 && receiverType(f) != nil:
 		return receiverType(f).Obj()
 	}
 	return nil

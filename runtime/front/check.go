@@ -3,7 +3,6 @@ package front
 import (
 	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"strings"
 	"time"
@@ -41,33 +40,35 @@ func newPackage() *types.Package { return types.NewPackage("main", "main") }
 
 // checkFile takes a whole file through every step but the last.
 func (s *Session) checkFile(file protocol.File) (*checked, error) {
-	src, err := s.read(file)
-	if err != nil {
-		return nil, err
+	src, faults := s.read(file)
+	if faults != nil {
+		return nil, faults
 	}
 	syntax, faults := s.parse(src, "", src.text, "")
 	if faults != nil {
 		return nil, faults
 	}
-	if err := s.screen(syntax); err != nil {
+	if err := s.checkLimits(syntax); err != nil {
+		return nil, err
+	}
+	if err := s.refuse(syntax).err(); err != nil {
 		return nil, err
 	}
 	c := &checked{syntax, newPackage(), newInfo()}
-	if faults, err = s.check(c, nil); err != nil {
+	faults, err := s.check(c, checkOptions{})
+	if err != nil {
 		return nil, err
 	}
 	if faults != nil {
 		return nil, faults.err()
 	}
-	return c, s.checkBulk(c.info, syntax)
+	return c, s.checkBulk(c.info, syntax).err()
 }
 
-// screen refuses what syntax alone shows to be outside the language or the limits.
-func (s *Session) screen(file *ast.File) error {
-	if err := s.checkDepth(file); err != nil {
-		return err
-	}
-	return append(s.checkGrowth(file), s.refuse(file)...).err()
+// checkOptions relax Go's rules for a cell.
+type checkOptions struct {
+	signaturesOnly, unusedImports bool
+	excused                       func(types.Error) bool
 }
 
 // imported is an importer of packages that are already built.
@@ -82,7 +83,7 @@ func (i imported) Import(path string) (*types.Package, error) {
 
 // check fills in c's package and info, and returns the type errors that
 // are not excused. After an error, c must not be used.
-func (s *Session) check(c *checked, excused func(types.Error) bool) (Rejection, error) {
+func (s *Session) check(c *checked, options checkOptions) (Rejection, error) {
 	imports := imported{}
 	for _, spec := range c.file.Imports {
 		if path := importPath(spec); importable(path) {
@@ -95,6 +96,7 @@ func (s *Session) check(c *checked, excused func(types.Error) bool) (Rejection, 
 	}
 	var errs []types.Error
 	config := newConfig(imports)
+	config.IgnoreFuncBodies, config.DisableUnusedImportCheck = options.signaturesOnly, options.unusedImports
 	config.Error = func(err error) { errs = append(errs, err.(types.Error)) }
 	err := s.patiently(c.file, func() {
 		_ = types.NewChecker(config, s.fset, c.pkg, c.info).Files([]*ast.File{c.file}) // config.Error hears of it
@@ -110,8 +112,8 @@ func (s *Session) check(c *checked, excused func(types.Error) bool) (Rejection, 
 			if place, known := s.Position(e.Pos); known && continues {
 				faults[len(faults)-1].Message += fmt.Sprintf("\n\t%v: %s", place, detail)
 			}
-		} else if continues = len(faults) < 10*maxDiagnostics && (excused == nil || !excused(e)); continues {
-			faults = append(faults, s.diagnose(e.Pos, "%s", c.explain(e)))
+		} else if continues = len(faults) < 10*maxDiagnostics && (options.excused == nil || !options.excused(e)); continues {
+			faults = append(faults, s.diagnose(e.Pos, "%s", unqualified(c.explain(e))))
 		}
 	}
 	return faults, nil
@@ -141,15 +143,5 @@ func (s *Session) patiently(file *ast.File, check func()) error {
 		case <-ticker.C:
 		}
 	}
-	return Rejection{s.diagnose(s.startOf(file), "the types in this source are too complex to check; use fewer levels of generic types")}
-}
-
-// startOf is the first position of a file that lies in the learner's text.
-func (s *Session) startOf(file *ast.File) token.Pos {
-	for pos := file.FileStart; pos < file.FileEnd; pos++ {
-		if _, ok := s.Position(pos); ok {
-			return pos
-		}
-	}
-	return token.NoPos
+	return Rejection{s.diagnose(file.FileStart, "the types in this source are too complex to check; use fewer levels of generic types")}
 }

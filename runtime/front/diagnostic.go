@@ -27,16 +27,21 @@ func (r Rejection) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-// err gives the first few diagnostics, one a line since the rest tend to follow from it, or nil.
+// err gives the first few diagnostics, or nil.
 func (r Rejection) err() error {
 	if len(r) == 0 {
 		return nil
 	}
+	return r.first(maxDiagnostics)
+}
+
+// first gives up to n diagnostics in order, one a line since the rest tend to follow from it.
+func (r Rejection) first(n int) Rejection {
 	slices.SortStableFunc(r, func(a, b protocol.Diagnostic) int {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 	})
 	r = slices.CompactFunc(r, func(a, b protocol.Diagnostic) bool { return a.Line == b.Line })
-	return r[:min(len(r), maxDiagnostics)]
+	return r[:min(len(r), n)]
 }
 
 // fileSet is a set of *token.File, which a running program may consult at any time.
@@ -62,9 +67,12 @@ func (s *Session) Position(pos token.Pos) (protocol.Position, bool) {
 
 func (s *Session) diagnose(pos token.Pos, format string, args ...any) protocol.Diagnostic {
 	place, _ := s.Position(pos)
-	message := fmt.Sprintf(format, args...)
-	if len(message) > maxMessage {
-		message = strings.ToValidUTF8(message[:maxMessage], "") + "…"
+	return protocol.Diagnostic{Position: place, Message: shorten(fmt.Sprintf(format, args...), maxMessage)}
+}
+
+func shorten(text string, most int) string {
+	if len(text) <= most {
+		return text
 	}
-	return protocol.Diagnostic{Position: place, Message: message}
+	return strings.ToValidUTF8(text[:most], "") + "…"
 }

@@ -15,10 +15,11 @@ import (
 // Exam builds a learner's file, which needs no main, with an exercise's driver.
 // The learner must define each function that the driver declares without a body.
 func (s *Session) Exam(file, driver protocol.File) (*Unit, error) {
-	examiner, syntax, err := s.buildTrusted("driver", []library.File{{Name: driver.Name, Source: string(driver.Source)}})
+	pkg, syntax, err := s.buildTrusted("driver", []library.File{{Name: driver.Name, Source: string(driver.Source)}})
 	if err != nil {
 		return nil, err
 	}
+	examiner := s.SSA.Package(pkg)
 	drive := examiner.Func("Drive")
 	if drive == nil || drive.Blocks == nil || drive.Signature.Params().Len() > 0 {
 		return nil, fmt.Errorf("the driver %s has no func Drive()", driver.Name)
@@ -65,19 +66,19 @@ func (s *Session) checkAnswer(c *checked, want types.Object) Rejection {
 	if given == nil {
 		for _, name := range scope.Names() {
 			if strings.EqualFold(name, want.Name()) {
-				return Rejection{s.diagnose(scope.Lookup(name).Pos(), "%s must be spelt %s: the exercise needs %s", name, want.Name(), Declaration(want))}
+				return Rejection{s.diagnose(scope.Lookup(name).Pos(), "%s must be spelt %s: the exercise needs %s", name, want.Name(), Describe(want))}
 			}
 		}
-		return Rejection{s.diagnose(c.file.Package, "function %s is missing: the exercise needs %s", want.Name(), Declaration(want))}
+		return Rejection{s.diagnose(c.file.Package, "function %s is missing: the exercise needs %s", want.Name(), Describe(want))}
 	}
 	if _, isFunc := given.(*types.Func); !isFunc || !types.Identical(given.Type(), want.Type()) {
-		return Rejection{s.diagnose(given.Pos(), "%s has the wrong signature\n\thave %s\n\twant %s", want.Name(), Declaration(given), Declaration(want))}
+		return Rejection{s.diagnose(given.Pos(), "%s has the wrong signature\n\thave %s\n\twant %s", want.Name(), Describe(given), Describe(want))}
 	}
 	return nil
 }
 
-// Declaration writes an object as a learner would declare it.
-func Declaration(object types.Object) string { return types.ObjectString(object, qualifier) }
+// Describe writes an object as a learner would declare it.
+func Describe(object types.Object) string { return types.ObjectString(object, qualifier) }
 
 func qualifier(pkg *types.Package) string {
 	if pkg.Path() == "main" || pkg.Path() == "driver" {

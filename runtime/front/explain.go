@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"path"
+	"regexp"
 	"strings"
 
 	"golang.org/x/tools/go/ast/astutil"
@@ -27,10 +28,21 @@ func explainSyntax(message string, text []byte, offset int) string {
 	if strings.HasPrefix(message, "expected 'package'") {
 		return "syntax error: a file must begin with package main"
 	}
+	if offset == len(text) {
+		message = strings.NewReplacer("found '}'", "found the end of the text", "found 'EOF'", "found the end of the text").Replace(message)
+	}
 	if strings.HasPrefix(message, "expected declaration") && !bytes.HasPrefix(text[offset:], []byte("}")) {
 		message += "; in a file, statements belong inside a function"
 	}
 	return "syntax error: " + message
+}
+
+// unqualified drops the package from the names of earlier cells.
+func unqualified(message string) string {
+	if !strings.Contains(message, "main") {
+		return message
+	}
+	return regexp.MustCompile(`("main"|\bmain)\.(\pL|_)`).ReplaceAllString(message, "$2")
 }
 
 // explain gives a type error's message, with advice for the mistakes that Kokkos's users make in Go.

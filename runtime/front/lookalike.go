@@ -9,22 +9,22 @@ import (
 )
 
 // strayCharacter finds, in a lexeme, a character that slides and word processors put in place of Go's.
-func strayCharacter(l lexeme) (offset int, message string) {
-	switch l.kind {
+func strayCharacter(l Lexeme) (offset int, message string) {
+	switch l.Kind {
 	case token.ILLEGAL:
 	case token.STRING, token.CHAR:
 		// A literal that does not end may have been closed with a smart quote.
-		quote := l.literal[:1]
-		if len(l.literal) > 1 && strings.HasSuffix(l.literal, quote) || quote == "`" {
+		quote := l.Literal[:1]
+		if len(l.Literal) > 1 && strings.HasSuffix(l.Literal, quote) || quote == "`" {
 			return 0, ""
 		}
-		if offset = strings.IndexAny(l.literal, "“”‘’"); offset < 0 {
+		if offset = strings.IndexAny(l.Literal, "“”‘’"); offset < 0 {
 			return 0, ""
 		}
 	default:
 		return 0, ""
 	}
-	r, _ := utf8.DecodeRuneInString(l.literal[offset:])
+	r, _ := utf8.DecodeRuneInString(l.Literal[offset:])
 	name, plain := lookalike(r)
 	switch {
 	case name == "":

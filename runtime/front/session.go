@@ -31,6 +31,10 @@ type Session struct {
 	fset      *token.FileSet
 	libraries map[string]*types.Package
 	learners  fileSet
+	generics  map[types.Object][]mention
+	notebook  notebook
+	// docs is set in a Session that serves an editor, which builds no SSA.
+	docs map[token.Pos]string
 }
 
 // NewSession returns a Session with no packages. Those of the library are built when first imported.
@@ -40,6 +44,8 @@ func NewSession() *Session {
 		SSA:       ssa.NewProgram(fset, ssa.InstantiateGenerics),
 		fset:      fset,
 		libraries: map[string]*types.Package{"unsafe": types.Unsafe},
+		generics:  map[types.Object][]mention{},
+		notebook:  newNotebook(),
 	}
 }
 
@@ -51,6 +57,8 @@ type Unit struct {
 	Entries []*ssa.Function
 	// Links redirect calls, such as from a driver's bodiless function to the learner's.
 	Links map[*ssa.Function]*ssa.Function
+	// Cell is nil unless the source is a notebook cell.
+	Cell *Cell
 }
 
 // Program builds a whole program.
@@ -97,29 +105,37 @@ func (s *Session) Import(path string) (*types.Package, error) {
 	if sources == nil {
 		return nil, fmt.Errorf("the library has no package %q", path)
 	}
-	built, _, err := s.buildTrusted(path, sources)
+	pkg, _, err := s.buildTrusted(path, sources)
 	if err != nil {
 		return nil, err
 	}
-	s.libraries[path] = built.Pkg
-	return built.Pkg, nil
+	s.libraries[path] = pkg
+	return pkg, nil
 }
 
 // buildTrusted builds the library's or a driver's source, in which nothing is refused.
-func (s *Session) buildTrusted(path string, sources []library.File) (*ssa.Package, []*ast.File, error) {
+func (s *Session) buildTrusted(path string, sources []library.File) (*types.Package, []*ast.File, error) {
+	mode, config := parser.SkipObjectResolution, newConfig(s)
+	if s.docs != nil {
+		mode, config.IgnoreFuncBodies = mode|parser.ParseComments, true
+	}
 	var files []*ast.File
 	for _, source := range sources {
-		file, err := parser.ParseFile(s.fset, source.Name, source.Source, parser.SkipObjectResolution)
+		file, err := parser.ParseFile(s.fset, source.Name, source.Source, mode)
 		if err != nil {
 			return nil, nil, fmt.Errorf("parsing %s: %w", path, err)
 		}
 		files = append(files, file)
 	}
 	info := newInfo()
-	pkg, err := newConfig(s).Check(path, s.fset, files, info)
+	pkg, err := config.Check(path, s.fset, files, info)
 	if err != nil {
 		return nil, nil, fmt.Errorf("checking %s: %w", path, err)
 	}
-	built, err := s.buildFiles(pkg, files, info)
-	return built, files, err
+	if s.docs != nil {
+		s.noteDocs(files...)
+	} else {
+		_, err = s.buildFiles(pkg, files, info)
+	}
+	return pkg, files, err
 }

@@ -8,6 +8,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -46,9 +47,9 @@ func Clean(text []byte) []byte {
 }
 
 // read cleans a file's text. It returns no source if the text cannot safely be
-// parsed, and both a source and an error if it only holds stray characters.
-func (s *Session) read(file protocol.File) (*source, error) {
-	refuse := func(message string) error {
+// parsed, and both a source and faults if it only holds stray characters.
+func (s *Session) read(file protocol.File) (*source, Rejection) {
+	refuse := func(message string) Rejection {
 		return Rejection{{Position: protocol.Position{File: file.Name, Line: 1, Column: 1}, Message: message}}
 	}
 	if len(file.Source) > protocol.MaxSourceBytes {
@@ -88,22 +89,22 @@ func wideEncoding(text []byte) string {
 	return ""
 }
 
-// lexeme is a token of a text.
-type lexeme struct {
-	offset  int
-	kind    token.Token
-	literal string
+// Lexeme is a token of a text.
+type Lexeme struct {
+	Offset  int
+	Kind    token.Token
+	Literal string
 }
 
-// lexemes yields the tokens and comments of a text, ignoring its errors.
-func lexemes(text []byte) func(yield func(lexeme) bool) {
-	return func(yield func(lexeme) bool) {
+// Lexemes yields the tokens and comments of a text, ignoring its errors.
+func Lexemes(text []byte) iter.Seq[Lexeme] {
+	return func(yield func(Lexeme) bool) {
 		file := token.NewFileSet().AddFile("", -1, len(text))
 		var tokens scanner.Scanner
 		tokens.Init(file, text, nil, scanner.ScanComments)
 		for {
 			pos, kind, literal := tokens.Scan()
-			if kind == token.EOF || !yield(lexeme{file.Offset(pos), kind, literal}) {
+			if kind == token.EOF || !yield(Lexeme{file.Offset(pos), kind, literal}) {
 				return
 			}
 		}
@@ -122,21 +123,21 @@ func nesting(kind token.Token) int {
 }
 
 // scan looks for stray characters and deep brackets, and disarms line directives.
-func (s *Session) scan(src *source) (*source, error) {
+func (s *Session) scan(src *source) (*source, Rejection) {
 	var faults Rejection
 	depth := 0
-	for l := range lexemes(src.text) {
-		if depth = max(0, depth+nesting(l.kind)); depth > maxBrackets {
-			return nil, Rejection{s.diagnose(src.file.Pos(l.offset), "the source is nested too deeply: the limit is %d brackets", maxBrackets)}
+	for l := range Lexemes(src.text) {
+		if depth = max(0, depth+nesting(l.Kind)); depth > maxBrackets {
+			return nil, Rejection{s.diagnose(src.file.Pos(l.Offset), "the source is nested too deeply: the limit is %d brackets", maxBrackets)}
 		}
-		if l.kind == token.COMMENT && strings.HasPrefix(l.literal[2:], "line ") {
-			src.text[l.offset+len("//line")] = '\t'
+		if l.Kind == token.COMMENT && strings.HasPrefix(l.Literal[2:], "line ") {
+			src.text[l.Offset+len("//line")] = '\t'
 		}
 		if offset, message := strayCharacter(l); message != "" && len(faults) < 100 {
-			faults = append(faults, s.diagnose(src.file.Pos(l.offset+offset), "%s", message))
+			faults = append(faults, s.diagnose(src.file.Pos(l.Offset+offset), "%s", message))
 		}
 	}
-	return src, faults.err()
+	return src, faults.first(maxDiagnostics)
 }
 
 // parse parses text, which lies over src character for character, between a
@@ -146,7 +147,7 @@ func (s *Session) parse(src *source, prefix string, text []byte, suffix string) 
 	scratch := token.NewFileSet()
 	scratch.AddFile("", -1, src.file.Base()-len(prefix)-2)
 	whole := slices.Concat([]byte(prefix), text, []byte(suffix))
-	file, err := parser.ParseFile(scratch, src.file.Name(), whole, parser.ParseComments|parser.SkipObjectResolution)
+	file, err := parser.ParseFile(scratch, src.file.Name(), whole, parser.ParseComments|parser.AllErrors|parser.SkipObjectResolution)
 	var list scanner.ErrorList
 	if errors.As(err, &list) {
 		// Later syntax errors are mostly the parser's confusion.
@@ -154,6 +155,18 @@ func (s *Session) parse(src *source, prefix string, text []byte, suffix string) 
 		return file, Rejection{s.diagnose(src.file.Pos(offset), "%s", explainSyntax(list[0].Msg, src.text, offset))}
 	}
 	return file, nil
+}
+
+// checkLimits refuses syntax that go/types could not check in good time.
+func (s *Session) checkLimits(files ...*ast.File) error {
+	whole := &ast.File{Name: files[0].Name}
+	for _, file := range files {
+		whole.Decls = append(whole.Decls, file.Decls...)
+	}
+	if err := s.checkDepth(whole); err != nil {
+		return err
+	}
+	return s.checkGrowth(whole).err()
 }
 
 // checkDepth refuses a tree that is too deep for the recursive walks that follow.

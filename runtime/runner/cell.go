@@ -1,11 +1,62 @@
 package runner
 
 import (
-	"errors"
+	"golang.org/x/tools/go/ssa"
 
+	"stride/runtime/editor"
+	"stride/runtime/front"
 	"stride/runtime/protocol"
 )
 
-func (r *runner) cell(*protocol.Job) protocol.Result { return failed(errors.ErrUnsupported) }
+func (r *runner) cell(job *protocol.Job) protocol.Result {
+	var result protocol.Result
+	if unit, err := r.session.Cell(job.File); err != nil {
+		result = failed(err)
+	} else {
+		result = r.runCell(unit)
+	}
+	result.Stale = r.session.Stale()
+	return result
+}
 
-func (r *runner) editor(*protocol.Job) protocol.Result { return failed(errors.ErrUnsupported) }
+func (r *runner) runCell(unit *front.Unit) protocol.Result {
+	cell := unit.Cell
+	if refusal := r.prepare(unit); refusal != nil {
+		r.link(cell.Abandon())
+		return failed(refusal)
+	}
+	_, result := r.call(unit.Entries...)
+
+	progress, succeeded := 0, result.Verdict == protocol.OK
+	if cell.Progress != nil {
+		progress = *(*int)(r.machine.Global(cell.Progress))
+	}
+	if succeeded && cell.Shows(progress) {
+		if shown, showing := r.call(cell.Show); showing.Verdict != protocol.OK {
+			result = showing
+		} else if display := cell.Display(shown.(string)); display != nil {
+			r.reports.report(protocol.Report{Display: display})
+		}
+	}
+
+	dead, links := cell.Commit(progress, succeeded)
+	r.link(links)
+	for _, variable := range dead {
+		r.machine.Clear(variable)
+	}
+	return result
+}
+
+func (r *runner) link(links map[*ssa.Function]*ssa.Function) {
+	for from, to := range links {
+		r.machine.Link(from, to)
+	}
+}
+
+func (r *runner) editor(job *protocol.Job) protocol.Result {
+	answer, err := editor.Answer(job.File, *job.Question)
+	if err != nil {
+		return failed(err)
+	}
+	return protocol.Result{Verdict: protocol.OK, Answer: answer}
+}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/tools/go/ssa"
+
 	"stride/runtime/backend"
 	"stride/runtime/front"
 	"stride/runtime/internal/core"
@@ -44,10 +46,13 @@ func (r *runner) run(job *protocol.Job) (result protocol.Result) {
 	default:
 		err = fmt.Errorf("cannot run a job of kind %q", job.Kind)
 	}
+	if err == nil {
+		err = r.prepare(unit)
+	}
 	if err != nil {
 		return failed(err)
 	}
-	_, result = r.execute(unit)
+	_, result = r.call(unit.Entries...)
 	return result
 }
 
@@ -90,21 +95,23 @@ func (r *runner) configure(job *protocol.Job) (finish func(*protocol.Result)) {
 	}
 }
 
-// execute checks a unit's kernels and calls its entries. The value is the last entry's result.
-func (r *runner) execute(unit *front.Unit) (value any, result protocol.Result) {
-	for from, to := range unit.Links {
-		r.machine.Link(from, to)
+// prepare links a unit and checks its kernels. Its error is a front.Rejection.
+func (r *runner) prepare(unit *front.Unit) error {
+	r.link(unit.Links)
+	var rejection front.Rejection
+	for _, refusal := range r.host.Prepare(unit.Packages, unit.Entries) {
+		rejection = append(rejection, r.diagnostic(refusal.Message, refusal.Trace))
 	}
-	if refusals := r.host.Prepare(unit.Packages, unit.Entries); len(refusals) > 0 {
-		result.Verdict = protocol.Rejected
-		for _, refusal := range refusals {
-			result.Diagnostics = append(result.Diagnostics, r.diagnostic(refusal.Message, refusal.Trace))
-		}
-		result.Diagnostics = slices.CompactFunc(result.Diagnostics, func(a, b protocol.Diagnostic) bool { return a.Position == b.Position })
-		return nil, result
+	if rejection == nil {
+		return nil
 	}
+	return slices.CompactFunc(rejection, func(a, b protocol.Diagnostic) bool { return a.Position == b.Position })
+}
+
+// call calls functions until one fails. The value is the last one's result.
+func (r *runner) call(entries ...*ssa.Function) (value any, result protocol.Result) {
 	result.Verdict = protocol.OK
-	for _, entry := range unit.Entries {
+	for _, entry := range entries {
 		var failure *interp.Failure
 		if value, failure = r.machine.Call(entry); failure != nil {
 			result.Verdict, result.Diagnostics = failure.Verdict, []protocol.Diagnostic{r.diagnostic(failure.Message, failure.Trace)}

@@ -1,0 +1,128 @@
+package front
+
+import (
+	"cmp"
+	"errors"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"stride/runtime/protocol"
+)
+
+// Analysis is as much as go/types makes of a file or a cell that may be incomplete.
+type Analysis struct {
+	// Faults are what running it would report, kernels' refusals and a missing main aside.
+	Faults Rejection
+	// Files hold the syntax. Those of a cell overlap, each with its own parts.
+	Files []*ast.File
+	Info  *types.Info
+
+	session  *Session
+	src      *source
+	packages []*types.Package // in the order in which they were checked
+}
+
+// CheckSyntax returns a Rejection if a file or a cell cannot be read or parsed.
+func CheckSyntax(file protocol.File, isCell bool) error {
+	c, err := NewSession().parseCell(file, !isCell)
+	if err != nil {
+		return err
+	}
+	return c.faults.err()
+}
+
+// Analyse checks a file, or a cell that sees what the earlier ones declare,
+// faulty or not. It builds nothing. It returns a Rejection only for source that is past a limit.
+func Analyse(file protocol.File, isCell bool, earlier []protocol.File) (*Analysis, error) {
+	s := NewSession()
+	s.docs = map[token.Pos]string{}
+	for _, file := range earlier {
+		c, err := s.parseCell(file, false)
+		if err == nil {
+			err = c.check()
+		}
+		if err == nil {
+			s.noteDocs(c.files()...)
+			c.define(c.changes)
+		} else if !errors.As(err, new(Rejection)) {
+			return nil, err
+		}
+	}
+
+	c, err := s.parseCell(file, !isCell)
+	if err != nil {
+		return nil, err
+	}
+	c.everyName = true
+	c.screen()
+	early := slices.Clone(c.faults)
+	if err := c.check(); err != nil {
+		return nil, err
+	}
+	if early != nil {
+		c.faults = early
+	} else if c.faults == nil {
+		c.faults = s.checkBulk(c.info, c.files()...)
+	}
+	s.noteDocs(c.files()...)
+	return &Analysis{Faults: c.faults.first(maxDiagnostics), Files: c.files(), Info: c.info, session: s, src: c.src, packages: c.stages}, nil
+}
+
+// Pos is the position of a byte offset in the cleaned text.
+func (a *Analysis) Pos(offset int) token.Pos { return a.src.file.Pos(offset) }
+
+// Scope is the innermost scope at pos.
+func (a *Analysis) Scope(pos token.Pos) *types.Scope {
+	var innermost *types.Scope
+	for _, pkg := range slices.Backward(a.packages) {
+		if pkg.Scope().NumChildren() == 0 {
+			continue // the file has no package clause
+		}
+		file := pkg.Scope().Child(0)
+		for child := range file.Children() {
+			if child.Contains(pos) {
+				return child.Innermost(pos)
+			}
+		}
+		innermost = cmp.Or(innermost, file)
+	}
+	return cmp.Or(innermost, types.Universe)
+}
+
+// Package is one from which the learner's unexported names can be seen.
+func (a *Analysis) Package() *types.Package { return a.packages[0] }
+
+// Import returns a package of the library.
+func (a *Analysis) Import(path string) (*types.Package, error) { return a.session.Import(path) }
+
+// Doc is the comment on an object's declaration.
+func (a *Analysis) Doc(object types.Object) string { return a.session.docs[object.Pos()] }
+
+func (s *Session) noteDocs(files ...*ast.File) {
+	note := func(names []*ast.Ident, comments ...*ast.CommentGroup) {
+		if comment := cmp.Or(comments...); comment != nil {
+			for _, name := range names {
+				s.docs[name.Pos()] = strings.TrimSpace(comment.Text())
+			}
+		}
+	}
+	for _, file := range files {
+		for node := range ast.Preorder(file) {
+			switch node := node.(type) {
+			case *ast.FuncDecl:
+				note(declaredBy(node), node.Doc)
+			case *ast.GenDecl:
+				note(declaredBy(node), node.Doc)
+			case *ast.TypeSpec:
+				note(declaredBy(node), node.Doc, node.Comment)
+			case *ast.ValueSpec:
+				note(node.Names, node.Doc, node.Comment)
+			case *ast.Field:
+				note(node.Names, node.Doc, node.Comment)
+			}
+		}
+	}
+}
