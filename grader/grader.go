@@ -78,10 +78,10 @@ func (b *Batch) Grade(ctx context.Context, file protocol.File) (Report, error) {
 	submission := b.run(ctx, file)
 	reference, err := b.reference()
 	switch {
-	case err != nil:
-		return Report{}, err
 	case ctx.Err() != nil:
 		return Report{}, ctx.Err()
+	case err != nil:
+		return Report{}, err
 	case submission.result.Verdict.Blame() == protocol.BlameStride:
 		return Report{}, submission.failure()
 	}

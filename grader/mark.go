@@ -151,7 +151,10 @@ func validateCheck(check exercises.Check, reference *transcript) error {
 			}
 		}
 	}
-	if check.Kind == exercises.Launch && !slices.ContainsFunc(trials, func(t *trial) bool { return len(t.readersOf(check.View)) > 0 }) {
+	if check.Kind == exercises.Launch && !slices.ContainsFunc(trials, func(t *trial) bool {
+		_, ok := t.firstLaunchReading(check.View)
+		return ok
+	}) {
 		return fmt.Errorf("no launch of the solution reads a View labelled %q", check.View)
 	}
 	if fault, _ := judge(check, reference, reference); fault != "" {

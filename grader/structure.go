@@ -45,14 +45,22 @@ func (t *trial) readersOf(label string) (readers []reader) {
 	return readers
 }
 
+func (t *trial) firstLaunchReading(label string) (reader, bool) {
+	for _, reader := range t.readersOf(label) {
+		if isLaunch(reader.Event) {
+			return reader, true
+		}
+	}
+	return reader{}, false
+}
+
 // wrongLaunch describes how the answer's work on an input is not shared out as the solution's is.
 // Every reader counts, so a decoy launch beside the real work gains nothing.
 func wrongLaunch(label string, want, got *trial, views map[int]protocol.Event) string {
-	models := want.readersOf(label)
-	if len(models) == 0 {
+	model, ok := want.firstLaunchReading(label)
+	if !ok {
 		return "" // the input is empty
 	}
-	model := models[0]
 
 	var launchReads int64
 	for _, reader := range got.readersOf(label) {
@@ -67,7 +75,8 @@ func wrongLaunch(label string, want, got *trial, views map[int]protocol.Event) s
 	if launchReads == 0 {
 		return "no parallel kernel reads " + label
 	}
-	if hostReads, _ := got.hostAccesses(); hostReads > spare && hostReads >= model.reads && model.reads > int64(model.Iterations) {
+	// Reading one number an iteration is a fault of its own, which hostLoop finds.
+	if hostReads, _ := got.hostAccesses(); hostReads >= model.reads && hostReads > int64(model.Iterations)+spare {
 		return fmt.Sprintf("the host reads %d elements, so the work on %s is not left to the kernel", hostReads, label)
 	}
 	for _, event := range got.events {
@@ -80,17 +89,19 @@ func wrongLaunch(label string, want, got *trial, views map[int]protocol.Event) s
 	return ""
 }
 
-// unsharedWork finds an iteration that does the work of many, or iterations that race.
+// unsharedWork finds iterations that race, or one that does the work of many.
 func unsharedWork(launch protocol.Event, model reader, views map[int]protocol.Event) string {
 	for _, access := range launch.Accesses {
-		view := views[access.View]
-		mean := access.Reads / int64(max(launch.Iterations, 1))
-		share := model.reads / int64(max(model.Iterations, 1))
-		if launch.Iterations == model.Iterations {
-			share = max(share, mean)
+		label := views[access.View].Label
+		if access.Shared {
+			return fmt.Sprintf("iterations of kernel %q race: one writes an element of %q that another uses", launch.Label, label)
 		}
-		if mean > imbalance*share+spare {
-			return fmt.Sprintf("one iteration of kernel %q reads %s %d times, which is the work of many", launch.Label, view.Label, mean)
+		share := model.reads / int64(model.Iterations)
+		if launch.Iterations == model.Iterations {
+			share = max(share, access.Reads/int64(launch.Iterations))
+		}
+		if access.PeakReads > imbalance*share+spare {
+			return fmt.Sprintf("one iteration of kernel %q reads %q %d times, which is the work of many", launch.Label, label, access.PeakReads)
 		}
 	}
 	return ""
