@@ -57,7 +57,7 @@ func run(ctx context.Context, job protocol.Job, limits sandbox.Limits, term *ter
 	case protocol.BlameNobody:
 		return nil
 	case protocol.BlameStride:
-		return errors.New("the run failed inside Stride")
+		return errors.New("that is a failure of Stride, and not of the program")
 	default:
 		return errLearner
 	}

@@ -68,5 +68,5 @@ func failure(verdict protocol.Verdict, message string) protocol.Result {
 }
 
 func internalFailure(err error) protocol.Result {
-	return failure(protocol.Internal, "Stride failed, through no fault of the program: "+err.Error())
+	return failure(protocol.Internal, err.Error())
 }
