@@ -104,5 +104,5 @@ func (m *Machine) describePanic(value any) (text string) {
 			text = "(a value that cannot be printed)"
 		}
 	}()
-	return fmt.Sprint(value)
+	return string(m.printer.Append(nil, value))
 }

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"stride/runtime/internal/check"
+	"stride/runtime/library/format"
 )
 
 // Box is how an interface holds a value whose type has no native counterpart.
@@ -78,7 +79,7 @@ func (m *Machine) invoker(method *types.Func) target {
 		}
 		t := m.dynamicType(receiver)
 		if t == nil {
-			m.callNative(reflect.ValueOf(receiver).MethodByName(method.Name()), method.Signature(), operands[1:], result)
+			m.callableOf(reflect.ValueOf(receiver).MethodByName(method.Name()))(nil, operands[1:], result)
 			return
 		}
 		operands[0] = t.allocate()
@@ -90,23 +91,12 @@ func (m *Machine) invoker(method *types.Func) target {
 func (l *lowering) typeAssert(instr *ssa.TypeAssert) {
 	m, wanted, static, commaOK := l.m, l.m.typeOf(instr.AssertedType), instr.X.Type(), instr.CommaOk
 	dst, src, setOK := l.reg(instr), l.reg(instr.X), l.okSetter(instr, commaOK)
-	methods, toInterface := wanted.Go.Underlying().(*types.Interface)
-	missing := map[any]string{}
-	missingMethod := func(value any) string {
-		var key any = reflect.TypeOf(value)
-		if box, ok := value.(Box); ok {
-			key = box.Type
-		}
-		if _, ok := missing[key]; !ok {
-			missing[key] = m.missingMethod(value, methods)
-		}
-		return missing[key]
-	}
+	toInterface := types.IsInterface(wanted.Go)
 	l.host(func(f *frame) {
 		value := *reg[any](f, src)
 		ok := true
 		switch {
-		case toInterface && value != nil && missingMethod(value) == "":
+		case toInterface && value != nil && m.missingMethod(value, wanted) == "":
 			*reg[any](f, dst) = value
 		case !toInterface && m.dynamicType(value) == wanted:
 			wanted.unpack(f.regs[dst], value)
@@ -114,43 +104,78 @@ func (l *lowering) typeAssert(instr *ssa.TypeAssert) {
 			ok = false
 			wanted.clear(f.regs[dst])
 		case toInterface && value == nil:
-			failAssertion("interface is nil, not %s", typeName(wanted.Go))
+			failAssertion("interface is nil, not %s", format.TypeName(wanted.Go))
 		case toInterface:
-			failAssertion("%s is not %s: missing method %s", dynamicName(value), typeName(wanted.Go), missingMethod(value))
+			failAssertion("%s is not %s: missing method %s", dynamicName(value), format.TypeName(wanted.Go), m.missingMethod(value, wanted))
 		default:
-			failAssertion("%s is %s, not %s", typeName(static), dynamicName(value), typeName(wanted.Go))
+			failAssertion("%s is %s, not %s", format.TypeName(static), dynamicName(value), format.TypeName(wanted.Go))
 		}
 		setOK(f, ok)
 	})
 }
 
-func failAssertion(format string, args ...any) {
-	panic(check.Error{Message: "interface conversion: " + fmt.Sprintf(format, args...)})
+func failAssertion(message string, args ...any) {
+	panic(check.Error{Message: "interface conversion: " + fmt.Sprintf(message, args...)})
 }
 
-func (m *Machine) missingMethod(value any, methods *types.Interface) string {
-	if t := m.dynamicType(value); t != nil {
-		if method, _ := types.MissingMethod(t.Go, methods, true); method != nil {
+// An assertion asks whether a dynamic type, a *Type or else a reflect.Type, has the methods of an interface.
+type assertion struct {
+	dynamic any
+	wanted  *Type
+}
+
+// missingMethod names a method of the interface type wanted that value lacks, if there is one.
+func (m *Machine) missingMethod(value any, wanted *Type) string {
+	key := assertion{reflect.TypeOf(value), wanted}
+	if box, ok := value.(Box); ok {
+		key.dynamic = box.Type
+	}
+	name, known := m.missing[key]
+	if !known {
+		name = firstMissing(value, wanted.Go.Underlying().(*types.Interface))
+		m.missing[key] = name
+	}
+	return name
+}
+
+func firstMissing(value any, wanted *types.Interface) string {
+	if box, ok := value.(Box); ok {
+		if method, _ := types.MissingMethod(box.Type.Go, wanted, true); method != nil {
 			return method.Name()
 		}
 		return ""
 	}
-	for method := range methods.Methods() {
-		if _, ok := reflect.TypeOf(value).MethodByName(method.Name()); !ok {
+	for method := range wanted.Methods() {
+		native := reflect.ValueOf(value).MethodByName(method.Name())
+		if !native.IsValid() || native.Type().String() != format.TypeName(method.Type()) {
 			return method.Name()
 		}
 	}
 	return ""
 }
 
-func typeName(t types.Type) string { return types.TypeString(t, (*types.Package).Name) }
+// signatureOf spells the type of an exported method, or is empty if t has none of that name.
+func (t *Type) signatureOf(name string) string {
+	if t.signatures[name] == "" {
+		object, _, _ := types.LookupFieldOrMethod(t.Go, false, nil, name)
+		method, ok := object.(*types.Func)
+		if !ok {
+			return ""
+		}
+		if t.signatures == nil {
+			t.signatures = map[string]string{}
+		}
+		t.signatures[name] = format.TypeName(method.Type())
+	}
+	return t.signatures[name]
+}
 
 func dynamicName(value any) string {
 	switch value := value.(type) {
 	case nil:
 		return "nil"
 	case Box:
-		return typeName(value.Type.Go)
+		return format.TypeName(value.Type.Go)
 	}
 	return reflect.TypeOf(value).String()
 }

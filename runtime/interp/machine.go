@@ -23,6 +23,7 @@ import (
 
 	"stride/runtime/backend"
 	"stride/runtime/internal/layout"
+	"stride/runtime/library/format"
 	"stride/runtime/protocol"
 	"stride/runtime/tools"
 )
@@ -45,6 +46,9 @@ type Machine struct {
 	types     typeTable
 	functions map[*ssa.Function]*function
 	globals   map[*ssa.Global]unsafe.Pointer
+	sentinels []sentinel
+	missing   map[assertion]string
+	printer   *format.Printer
 
 	top      *frame
 	depth    int
@@ -54,12 +58,15 @@ type Machine struct {
 
 // New returns a Machine that has its hot code compiled by host.
 func New(program *ssa.Program, host *backend.Host) *Machine {
-	return &Machine{
+	m := &Machine{
 		program:   program,
 		host:      host,
 		functions: map[*ssa.Function]*function{},
 		globals:   map[*ssa.Global]unsafe.Pointer{},
+		missing:   map[assertion]string{},
 	}
+	m.printer = format.New(inspector{m})
+	return m
 }
 
 // Resume forgets any earlier Stop. It is safe for concurrent use.
@@ -76,26 +83,37 @@ func (m *Machine) Stop(stop protocol.Stop) {
 
 // Call calls a function that takes no arguments. A single result is returned as an interface value would hold it.
 func (m *Machine) Call(fn *ssa.Function) (result any, failure *Failure) {
+	// A cell may have given a method to an earlier cell's type.
+	m.printer.Forget()
+	clear(m.missing)
+	failure = m.guard(func() {
+		resultType := m.typeOf(resultsOf(fn.Signature))
+		storage := resultType.allocate()
+		m.function(fn).call(nil, nil, storage)
+		if fn.Signature.Results().Len() == 1 {
+			result = resultType.pack(storage)
+		}
+	})
+	return result, failure
+}
+
+// guard does work that runs the program's code.
+func (m *Machine) guard(work func()) (failure *Failure) {
 	defer func() {
 		if r := recover(); r != nil {
 			failure = m.failure(m.catch(r))
 		}
 		m.top, m.depth = nil, 0
 	}()
-	resultType := m.typeOf(resultsOf(fn.Signature))
-	storage := resultType.allocate()
-	m.function(fn).call(nil, nil, storage)
-	if fn.Signature.Results().Len() == 1 {
-		result = resultType.pack(storage)
-	}
-	return result, nil
+	work()
+	return nil
 }
 
 // Global returns the address of a package-level variable.
 func (m *Machine) Global(g *ssa.Global) unsafe.Pointer {
 	address, ok := m.globals[g]
 	if !ok {
-		if address = nativeVariable(m, g); address == nil {
+		if address = m.nativeVariable(g); address == nil {
 			address = m.allocate(m.typeOf(layout.Elem(g.Type())))
 		}
 		m.globals[g] = address

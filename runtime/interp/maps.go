@@ -12,6 +12,7 @@ import (
 )
 
 // mapType is a map of erased keys and elements, which hash as Go's own do.
+// Native code may know the same map by another type, but only ever walks through it.
 type mapType struct {
 	erased    reflect.Type
 	key, elem *Type
@@ -19,17 +20,7 @@ type mapType struct {
 
 func (m *Machine) mapOf(t types.Type) mapType {
 	key, elem := m.typeOf(t.Underlying().(*types.Map).Key()), m.typeOf(layout.Elem(t))
-	if native := m.typeOf(t).native; native != nil {
-		// Native code may hold this map too, so it has its real type, with the same layout.
-		return mapType{native, key.as(native.Key()), elem.as(native.Elem())}
-	}
 	return mapType{reflect.MapOf(key.erased, elem.erased), key, elem}
-}
-
-// as is t, with another reflect type of the same layout.
-func (t Type) as(erased reflect.Type) *Type {
-	t.erased = erased
-	return &t
 }
 
 func (t mapType) at(address unsafe.Pointer) reflect.Value {

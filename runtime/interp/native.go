@@ -2,8 +2,8 @@ package interp
 
 import (
 	"fmt"
-	"go/types"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
@@ -11,86 +11,139 @@ import (
 	"stride/runtime/library"
 )
 
+// Native code reads and writes the interpreter's memory in place. Only
+// interfaces and funcs are held differently, and are converted as they cross.
+
+// A sentinel is a library's variable of type error, such as strconv.ErrRange. The program has
+// a copy, laid out as an any, which stands for the original wherever native code returns that.
+type sentinel struct {
+	original any
+	copy     *any
+}
+
 // nativeVariable returns the address of a library's variable, or nil if g is not one.
-func nativeVariable(_ *Machine, g *ssa.Global) unsafe.Pointer {
+func (m *Machine) nativeVariable(g *ssa.Global) unsafe.Pointer {
 	symbol := library.Symbol(g.Pkg.Pkg.Path(), g.Name())
 	if symbol == nil {
 		return nil
 	}
-	variable := reflect.ValueOf(symbol)
-	if variable.Elem().Kind() == reflect.Interface {
-		return unsafe.Pointer(new(variable.Elem().Interface()))
+	if err, ok := symbol.(*error); ok {
+		variable := new(any(*err))
+		m.sentinels = append(m.sentinels, sentinel{*err, variable})
+		return unsafe.Pointer(variable)
 	}
-	return variable.UnsafePointer()
+	return reflect.ValueOf(symbol).UnsafePointer()
 }
 
 // nativeFunction binds a function that has no body.
 func (m *Machine) nativeFunction(fn *ssa.Function) callable {
-	var native reflect.Value
 	if receiver := fn.Signature.Recv(); receiver != nil {
 		method, _ := nativeType(receiver.Type()).MethodByName(fn.Name())
-		native = method.Func
-	} else if printer := m.printers()[fn.String()]; printer != nil {
-		native = reflect.ValueOf(printer)
-	} else {
-		native = reflect.ValueOf(library.Symbol(fn.Pkg.Pkg.Path(), fn.Name()))
+		return m.callableOf(method.Func)
 	}
-	if !native.IsValid() {
+	native := m.supplied(fn.String())
+	if native == nil {
+		native = library.Symbol(fn.Pkg.Pkg.Path(), fn.Name())
+	}
+	if native == nil {
 		panic(fmt.Errorf("the library has no %v", fn))
 	}
-	return func(_ *Closure, args []unsafe.Pointer, result unsafe.Pointer) {
-		m.callNative(native, fn.Signature, args, result)
-	}
+	return m.callableOf(reflect.ValueOf(native))
 }
 
-func (m *Machine) printers() map[string]any {
-	return map[string]any{
-		"fmt.Print":   func(args ...any) (int, error) { return fmt.Fprint(m.Stdout, args...) },
-		"fmt.Println": func(args ...any) (int, error) { return fmt.Fprintln(m.Stdout, args...) },
-		"fmt.Printf":  func(format string, args ...any) (int, error) { return fmt.Fprintf(m.Stdout, format, args...) },
+// callableOf lets the program call a native function.
+func (m *Machine) callableOf(native reflect.Value) callable {
+	if call := m.direct(native.Interface()); call != nil {
+		return call
 	}
-}
-
-func (m *Machine) callNative(native reflect.Value, signature *types.Signature, args []unsafe.Pointer, result unsafe.Pointer) {
-	in := make([]reflect.Value, len(args))
-	for i, arg := range args {
-		t := native.Type().In(i)
-		if t.Kind() == reflect.Interface {
-			in[i] = reflect.New(t).Elem()
-			if value := *(*any)(arg); value != nil {
-				in[i].Set(reflect.ValueOf(value))
-			}
-		} else {
-			in[i] = reflect.NewAt(t, arg).Elem()
-		}
-	}
-	call := native.Call
+	params, results, call := slices.Collect(native.Type().Ins()), resultTuple(native.Type()), native.Call
 	if native.Type().IsVariadic() {
 		call = native.CallSlice
 	}
-	out := call(in)
-	offsets := []int64{0}
-	if len(out) > 1 {
-		offsets = m.typeOf(signature.Results()).offsets()
-	}
-	for i, value := range out {
-		if address := unsafe.Add(result, offsets[i]); value.Kind() == reflect.Interface {
-			*(*any)(address) = value.Interface()
-		} else {
-			reflect.NewAt(value.Type(), address).Elem().Set(value)
+	return func(_ *Closure, args addresses, result unsafe.Pointer) {
+		in := make([]reflect.Value, len(params))
+		for i, param := range params {
+			in[i] = m.toNative(param, args[i])
+		}
+		for i, value := range call(in) {
+			m.fromNative(unsafe.Add(result, results.Field(i).Offset), value)
 		}
 	}
 }
 
-// Format prints a value through its String or Error method, if it has one.
-func (b Box) Format(state fmt.State, verb rune) {
-	value := b.Value
-	for _, name := range []string{"String", "Error"} {
-		if b.Type.machine.program.MethodSets.MethodSet(b.Type.Go).Lookup(nil, name) != nil {
-			text := new(string)
-			b.Type.method(nil, name).call(nil, []unsafe.Pointer{b.Address()}, unsafe.Pointer(text))
-			value = *text
+// nativeFunc lets native code call the program, through a func of type t.
+func (m *Machine) nativeFunc(t reflect.Type, closure *Closure) reflect.Value {
+	if function := callback(t, closure); function != nil {
+		return reflect.ValueOf(function)
+	}
+	results := resultTuple(t)
+	return reflect.MakeFunc(t, func(in []reflect.Value) []reflect.Value {
+		args, result := make(addresses, len(in)), reflect.New(results).UnsafePointer()
+		for i, value := range in {
+			args[i] = reflect.New(held(value.Type())).UnsafePointer()
+			m.fromNative(args[i], value)
+		}
+		closure.call(args, result)
+		out := make([]reflect.Value, t.NumOut())
+		for i := range out {
+			out[i] = m.toNative(t.Out(i), unsafe.Add(result, results.Field(i).Offset))
+		}
+		return out
+	})
+}
+
+// held is a type whose memory can hold what the interpreter makes of a native type.
+func held(t reflect.Type) reflect.Type {
+	if t.Kind() == reflect.Interface {
+		return reflect.TypeFor[any]()
+	}
+	return t
+}
+
+func resultTuple(function reflect.Type) reflect.Type {
+	var results []reflect.Type
+	for result := range function.Outs() {
+		results = append(results, held(result))
+	}
+	return structOf(results)
+}
+
+func (m *Machine) toNative(t reflect.Type, address unsafe.Pointer) reflect.Value {
+	switch {
+	case t.Kind() == reflect.Interface && t.NumMethod() > 0:
+		variable := reflect.New(t).Elem()
+		if value := *(*any)(address); value != nil {
+			variable.Set(reflect.ValueOf(m.adapt(value, t)))
+		}
+		return variable
+	case t.Kind() == reflect.Func && *(**Closure)(address) != nil:
+		return m.nativeFunc(t, *(**Closure)(address))
+	}
+	return reflect.NewAt(t, address).Elem()
+}
+
+func (m *Machine) fromNative(address unsafe.Pointer, value reflect.Value) {
+	switch {
+	case value.Kind() == reflect.Interface:
+		*(*any)(address) = m.adopt(value.Interface())
+	case value.Kind() == reflect.Func && !value.IsNil():
+		*(**Closure)(address) = closureOf(m.callableOf(value))
+	default:
+		reflect.NewAt(value.Type(), address).Elem().Set(value)
+	}
+}
+
+// adopt gives what the program sees of an interface value from native code.
+func (m *Machine) adopt(value any) any {
+	if err, ok := value.(*errorAdapter); ok {
+		return err.value
+	}
+	for _, s := range m.sentinels {
+		if value == s.original {
+			return *s.copy
 		}
 	}
-	_, _ = fmt.Fprintf(state, fmt.FormatString(state, verb), value)
+	return value
 }
+
+func closureOf(call callable) *Closure { return &Closure{function: &function{call: call}} }

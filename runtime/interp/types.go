@@ -3,14 +3,15 @@ package interp
 import (
 	"fmt"
 	"go/types"
+	"iter"
 	"reflect"
-	"slices"
 	"unsafe"
 
 	"golang.org/x/tools/go/types/typeutil"
 
 	"stride/runtime/internal/layout"
 	"stride/runtime/library"
+	"stride/runtime/library/format"
 )
 
 // Type is a Go type at run time. Identical types have one Type.
@@ -24,9 +25,10 @@ type Type struct {
 	size        int
 	hasPointers bool
 	// move copies a value, keeping the garbage collector informed.
-	move    func(dst, src unsafe.Pointer)
-	methods map[string]*function
-	machine *Machine
+	move       func(dst, src unsafe.Pointer)
+	methods    map[string]*function
+	signatures map[string]string // of exported methods, as reflect spells them
+	machine    *Machine
 }
 
 type typeTable struct {
@@ -63,23 +65,30 @@ func resultsOf(signature *types.Signature) types.Type {
 }
 
 func basicType(kind types.BasicKind) reflect.Type {
-	zeros := [...]any{
-		types.Bool: false, types.String: "", types.UnsafePointer: unsafe.Pointer(nil), types.UntypedNil: unsafe.Pointer(nil),
-		types.Int: 0, types.Int8: int8(0), types.Int16: int16(0), types.Int32: int32(0), types.Int64: int64(0),
-		types.Uint: uint(0), types.Uint8: uint8(0), types.Uint16: uint16(0), types.Uint32: uint32(0), types.Uint64: uint64(0),
-		types.Uintptr: uintptr(0), types.Invalid: struct{}{},
-		types.Float32: float32(0), types.Float64: 0.0, types.Complex64: complex64(0), types.Complex128: 0i,
+	switch kind {
+	case types.UntypedNil:
+		kind = types.UnsafePointer
+	case types.Invalid: // an unused part of a tuple
+		return reflect.TypeFor[struct{}]()
 	}
-	return reflect.TypeOf(zeros[kind])
+	return format.BasicType(kind)
+}
+
+func structOf(parts []reflect.Type) reflect.Type {
+	fields := make([]reflect.StructField, len(parts))
+	for i, part := range parts {
+		fields[i] = reflect.StructField{Name: fmt.Sprint("F", i), Type: part}
+	}
+	return reflect.StructOf(fields)
 }
 
 func (m *Machine) erase(t types.Type) reflect.Type {
-	structOf := func(fields []*types.Var) reflect.Type {
-		erased := make([]reflect.StructField, len(fields))
-		for i, field := range fields {
-			erased[i] = reflect.StructField{Name: fmt.Sprint("F", i), Type: m.typeOf(field.Type()).erased}
+	eraseAll := func(fields iter.Seq[*types.Var]) reflect.Type {
+		var parts []reflect.Type
+		for field := range fields {
+			parts = append(parts, m.typeOf(field.Type()).erased)
 		}
-		return reflect.StructOf(erased)
+		return structOf(parts)
 	}
 	switch t := t.Underlying().(type) {
 	case *types.Basic:
@@ -95,29 +104,12 @@ func (m *Machine) erase(t types.Type) reflect.Type {
 	case *types.Array:
 		return reflect.ArrayOf(int(t.Len()), m.typeOf(t.Elem()).erased)
 	case *types.Tuple:
-		return structOf(slices.Collect(t.Variables()))
+		return eraseAll(t.Variables())
 	case *types.Struct:
-		if native := nativeStruct(t); native != nil {
-			return native
-		}
-		return structOf(slices.Collect(t.Fields()))
+		return eraseAll(t.Fields())
 	}
 	// Pointers, and go/ssa's own types for iterators and stacks of deferred calls.
 	return reflect.TypeFor[unsafe.Pointer]()
-}
-
-// nativeStruct finds the library type whose stub is s, since a stub does not show where its pointers are.
-func nativeStruct(s *types.Struct) reflect.Type {
-	if s.NumFields() == 0 || s.Field(0).Pkg() == nil || library.Files(s.Field(0).Pkg().Path()) == nil {
-		return nil
-	}
-	pkg := s.Field(0).Pkg()
-	for _, name := range pkg.Scope().Names() {
-		if object, ok := pkg.Scope().Lookup(name).(*types.TypeName); ok && object.Type().Underlying() == s {
-			return library.Type(pkg.Path(), name)
-		}
-	}
-	return nil
 }
 
 func nativeType(t types.Type) reflect.Type {

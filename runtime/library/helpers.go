@@ -1,7 +1,6 @@
 package library
 
 import (
-	"iter"
 	"sort"
 	"strconv"
 	"time"
@@ -13,18 +12,12 @@ import (
 // those that stand in for the standard library's.
 func helper(name string) any {
 	switch name {
-	case "iter.pull":
-		return pull
 	case "slices.sortInts":
 		return sort.Ints
 	case "slices.sortFloats":
 		return sort.Float64s
 	case "slices.sortStrings":
 		return sort.Strings
-	case "slices.sortSlice":
-		return sort.Slice
-	case "slices.sortSliceStable":
-		return sort.SliceStable
 	case "sort.sortBy":
 		return func(n int, less func(i, j int) bool, swap func(i, j int)) { sort.Sort(indexed{n, less, swap}) }
 	case "sort.sortStableBy":
@@ -71,14 +64,3 @@ type indexed struct {
 func (x indexed) Len() int           { return x.n }
 func (x indexed) Less(i, j int) bool { return x.less(i, j) }
 func (x indexed) Swap(i, j int)      { x.swap(i, j) }
-
-// pull is iter.Pull for a sequence whose values travel some other way.
-func pull(run func(pause func() bool)) (resume func() bool, stop func()) {
-	next, stop := iter.Pull(func(yield func(struct{}) bool) {
-		run(func() bool { return yield(struct{}{}) })
-	})
-	return func() bool {
-		_, paused := next()
-		return paused
-	}, stop
-}

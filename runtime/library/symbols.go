@@ -39,8 +39,6 @@ func generatedSymbol(path, name string) any {
 			return fmt.Appendf
 		case "Appendln":
 			return fmt.Appendln
-		case "Errorf":
-			return fmt.Errorf
 		case "FormatString":
 			return fmt.FormatString
 		case "Fprint":

@@ -39,6 +39,9 @@ type Printer struct {
 // New returns a Printer for the values of machine.
 func New(machine Machine) *Printer { return &Printer{machine, map[any]*shape{}} }
 
+// Forget drops what is known of types, after one has been given a new method.
+func (p *Printer) Forget() { clear(p.shapes) }
+
 // Append is fmt.Append.
 func (p *Printer) Append(text []byte, operands ...any) []byte {
 	if p.allPlain(operands) {

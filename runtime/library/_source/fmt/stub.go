@@ -7,7 +7,6 @@ import "io"
 func Append(b []byte, a ...any) []byte
 func Appendf(b []byte, format string, a ...any) []byte
 func Appendln(b []byte, a ...any) []byte
-func Errorf(format string, a ...any) (err error)
 func FormatString(state State, verb rune) string
 
 type Formatter interface{ Format(f State, verb rune) }
