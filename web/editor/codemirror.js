@@ -26,6 +26,7 @@ export function createEditor(area, host) {
         if (update.docChanged) host.onEdit();
         if (update.selectionSet) host.onMove();
       }),
+      EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
       lineNumbers(),
       history(),
       goLanguage,
@@ -53,6 +54,20 @@ export function createEditor(area, host) {
     mark: (marks) => view.dispatch(setDiagnostics(view.state, marks.map((mark) => ({ ...mark, severity: "error" })))),
     indent: (outward) => (outward ? indentLess(view) : acceptCompletion(view) || insertTab(view)),
   };
+}
+
+/**
+ * Left to itself, Chromium carries the selection's colour over as an inline style, which the security policy forbids.
+ * @param {InputEvent} event
+ * @param {EditorView} view
+ */
+function typeOverSelection({ inputType, data }, view) {
+  const { state } = view;
+  const { from, to } = state.selection.main;
+  if (inputType !== "insertText" || !data || from === to) return false;
+  const insert = () => state.update(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+  if (!state.facet(EditorView.inputHandler).some((handle) => handle(view, from, to, data, insert))) view.dispatch(insert());
+  return true;
 }
 
 /**

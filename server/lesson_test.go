@@ -1,0 +1,92 @@
+package server
+
+import (
+	"net/http"
+	"regexp"
+	"slices"
+	"testing"
+
+	"stride/lessons"
+	"stride/runtime/protocol"
+	"stride/sandbox"
+)
+
+func (s *site) lesson() *lessons.Lesson { return s.config.Course.sheets[lessonURL[1:]].lesson }
+
+func (s *site) original(id string) string {
+	cells := s.lesson().Cells
+	return cells[slices.IndexFunc(cells, func(cell *lessons.Cell) bool { return cell.ID == id })].Source
+}
+
+func (s *site) runOriginal(want protocol.Verdict, id string) *run {
+	s.t.Helper()
+	return s.run(want, lessonURL+"/cells/"+id, s.original(id))
+}
+
+func (s *site) needCompiler() {
+	s.t.Helper()
+	const probe = "import (\"fmt\"; \"stride/runtime/par\")\nfmt.Print(par.Compiled())"
+	if s.run(protocol.OK, firstCellURL, probe).text != "true" {
+		lacking(s.t, "a C compiler")
+	}
+	s.expect(http.StatusOK, "POST", lessonURL+"/restart", nil)
+}
+
+// runWholeLesson runs each cell in turn, and checks that it shows what the text beside it says.
+func runWholeLesson(t *testing.T, s *site, machineDependent map[string]string) {
+	shows := map[string]string{
+		"go-basics":    `(?s)is 30\n.*7\.5`,
+		"first-view":   `<td>22</td><td>23</td>`,
+		"bad-index":    `cell 3:1:\d+.*grid.*index 3`,
+		"handles":      `first: 99  backup: 0`,
+		"first-kernel": `<td>49</td>`,
+		"first-reduce": `sum: 140`,
+		"mirrors":      `before DeepCopy: 1.5`,
+		"strides":      `LayoutRight next row: 4  next column: 1\nLayoutLeft  next row: 1  next column: 3`,
+		"measure":      `Memory peak [\d,]+ kB`,
+	}
+	for _, cell := range s.lesson().Cells {
+		verdict := protocol.OK
+		if cell.Fails {
+			verdict = protocol.Panicked
+		}
+		ran := s.runOriginal(verdict, cell.ID)
+		pattern := shows[cell.ID] + machineDependent[cell.ID]
+		if pattern == "" || !regexp.MustCompile(pattern).MatchString(ran.text+ran.html) || len(ran.began) != 1 {
+			t.Errorf("cells %v do not show %q:\n%s%.1500s", ran.began, pattern, ran.text, ran.html)
+		}
+	}
+}
+
+func TestEveryCellOfTheLesson(t *testing.T) {
+	s := startSite(t)
+	s.needCompiler()
+	runWholeLesson(t, s, map[string]string{
+		"compare": `LayoutRight: [\d.]+ GB/s\nLayoutLeft:  [\d.]+ GB/s`,
+		"sweep":   `(?s)Measured on this machine.*image/svg.*LayoutRight.*LayoutLeft.*16,777,216`,
+		"peak":    `(?s)>\s*15<.*with 96 MiB in Views`,
+	})
+}
+
+func TestEveryCellOfTheLessonWithNoCompiler(t *testing.T) {
+	s := startSite(t, withSandbox(t, sandbox.Config{Compiler: "none"}))
+	runWholeLesson(t, s, map[string]string{"compare": `interpreted`, "sweep": `nothing to plot`, "peak": `>\s*15<`})
+}
+
+func TestAnyCellMayBeRunFirst(t *testing.T) {
+	s := startSite(t, withSandbox(t, sandbox.Config{Compiler: "none"}))
+	var buildsOn []string
+	for _, cell := range s.lesson().Cells {
+		s.expect(http.StatusOK, "POST", lessonURL+"/restart", nil)
+		verdict := protocol.OK
+		if cell.Fails {
+			verdict = protocol.Panicked
+		}
+		if began := s.runOriginal(verdict, cell.ID).began; !slices.Equal(began, append(buildsOn, cell.ID)) {
+			t.Errorf("%s ran %v, want %v and itself", cell.ID, began, buildsOn)
+		}
+		if !cell.Aside {
+			buildsOn = append(buildsOn, cell.ID)
+		}
+	}
+}

@@ -1,0 +1,124 @@
+package notebook
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"stride/runtime/protocol"
+	"stride/runtime/runner"
+	"stride/sandbox"
+)
+
+func TestMain(m *testing.M) {
+	sandbox.ServeIfChild(runner.Serve)
+	os.Exit(m.Run())
+}
+
+func newPool(t *testing.T, capacity int, idle time.Duration) *Pool {
+	box, err := sandbox.New(sandbox.Config{CacheDir: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	pool := NewPool(box, Config{Limits: sandbox.DefaultLimits(), Capacity: capacity, Idle: idle})
+	t.Cleanup(pool.Close)
+	return pool
+}
+
+func claim(t *testing.T, pool *Pool, user int64) (*Claim, *sandbox.Runner) {
+	t.Helper()
+	claim, err := pool.Claim(Key{User: user})
+	if err != nil {
+		t.Fatal(err)
+	}
+	runner, err := claim.notebook.liveRunner()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return claim, runner
+}
+
+func awaitDeath(t *testing.T, runner *sandbox.Runner) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); runner.Alive(); time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("the runner lives on")
+		}
+	}
+}
+
+func TestAFullPoolClosesTheLongestIdle(t *testing.T) {
+	pool := newPool(t, 2, time.Hour)
+	first, firstRunner := claim(t, pool, 1)
+	second, secondRunner := claim(t, pool, 2)
+	if _, err := pool.Claim(Key{User: 3}); !errors.Is(err, ErrBusy) {
+		t.Fatalf("with every notebook in use: %v", err)
+	}
+	second.Release()
+	first.Release()
+	third, _ := claim(t, pool, 3)
+	third.Release()
+	awaitDeath(t, secondRunner)
+	if !firstRunner.Alive() {
+		t.Error("the notebook that was used last was closed")
+	}
+}
+
+func TestOnlyIdleNotebooksExpire(t *testing.T) {
+	pool := newPool(t, 2, time.Millisecond)
+	busy, busyRunner := claim(t, pool, 1)
+	defer busy.Release()
+	idle, idleRunner := claim(t, pool, 2)
+	idle.Release()
+	awaitDeath(t, idleRunner)
+	if !busyRunner.Alive() {
+		t.Error("a notebook was closed while in use")
+	}
+}
+
+func TestAStopEndsAClaimThatHasNotBegun(t *testing.T) {
+	pool := newPool(t, 1, time.Hour)
+	waiting, _ := claim(t, pool, 1)
+	defer waiting.Release()
+	pool.Stop(Key{User: 1})
+	// The nil watcher would panic if the cell began.
+	if err := waiting.RunCell(Cell{}, nil, protocol.Serial, nil); err != nil {
+		t.Error(err)
+	}
+}
+
+func transcribe(text string, chunk int) (streamed string, pieces []Piece) {
+	s := scribe{added: func(piece Piece) { streamed += piece.Text }}
+	for data := range slices.Chunk([]byte(text), chunk) {
+		s.note(protocol.Report{Output: &protocol.Output{Data: data}})
+	}
+	pieces = s.finish()
+	return streamed, pieces
+}
+
+func TestCharactersSplitBetweenReportsAreWhole(t *testing.T) {
+	for _, text := range []string{"yᵀAx 😀 é", "x" + strings.Repeat("😀", (headBytes+tailBytes)/4-1)} {
+		for _, chunk := range []int{1, 3, 1001} {
+			if streamed, pieces := transcribe(text, chunk); streamed != text || len(pieces) != 1 || pieces[0].Text != text {
+				t.Errorf("%d bytes in chunks of %d came out as %d in %d pieces", len(text), chunk, len(streamed), len(pieces))
+			}
+		}
+	}
+}
+
+func TestLongOutputKeepsItsEnds(t *testing.T) {
+	var text strings.Builder
+	for line := range 100_000 {
+		fmt.Fprintln(&text, "line", line)
+	}
+	streamed, pieces := transcribe(text.String(), 5000)
+	if len(pieces) != 3 || len(streamed) > headBytes+tailBytes+4 || !strings.Contains(pieces[1].Remark, "left out") ||
+		!strings.HasPrefix(pieces[0].Text, "line 0\n") ||
+		!strings.HasPrefix(pieces[2].Text, "line ") || !strings.HasSuffix(pieces[2].Text, "line 99999\n") {
+		t.Errorf("%d bytes in %d pieces", len(streamed), len(pieces))
+	}
+}
