@@ -129,8 +129,13 @@ func (m *Machine) Clear(g *ssa.Global) {
 }
 
 // Link makes every later call of from, interpreted or compiled, a call of to, which has the same signature.
+// Linking a function to itself undoes its link.
 func (m *Machine) Link(from, to *ssa.Function) {
-	m.function(from).call = func(closure *Closure, args []unsafe.Pointer, result unsafe.Pointer) {
+	fn := m.function(from)
+	fn.call = func(closure *Closure, args []unsafe.Pointer, result unsafe.Pointer) {
+		if from == to {
+			fn.call = m.prepare(from)
+		}
 		m.function(to).call(closure, args, result)
 	}
 	m.host.Link(from, to)
