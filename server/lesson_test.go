@@ -41,7 +41,7 @@ func runWholeLesson(t *testing.T, s *site, machineDependent map[string]string) {
 		"handles":      `first: 99  backup: 0`,
 		"first-kernel": `<td>49</td>`,
 		"first-reduce": `sum: 140`,
-		"mirrors":      `before DeepCopy: 1.5`,
+		"mirrors":      `before DeepCopy, a kernel finds 6`,
 		"strides":      `LayoutRight next row: 4  next column: 1\nLayoutLeft  next row: 1  next column: 3`,
 		"measure":      `Memory peak [\d,]+ kB`,
 	}

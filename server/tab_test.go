@@ -87,7 +87,10 @@ func (b *tab) another() *tab {
 		}
 	}()
 	go func() {
-		for range dialogs {
+		for _, err := range dialogs {
+			if err != nil {
+				return
+			}
 			_, _ = chromedp.Call(ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
 		}
 	}()

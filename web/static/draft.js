@@ -8,6 +8,8 @@ import { debounce } from "./dom.js";
 
 const PAUSE_MS = 400;
 const LONGEST_WAIT_MS = 3000;
+// Forgetting an older one can cost a needless question, but never text.
+const MOST_UNANSWERED = 8;
 
 export class Draft {
   /** Why the last save failed. */
@@ -66,7 +68,7 @@ export class Draft {
     if (this.saved || this.#saving || this.rival) return;
     const { source, setAside } = this;
     this.#saving = true;
-    this.#unanswered = [...new Set([...this.#unanswered, source])];
+    this.#unanswered = [...new Set([...this.#unanswered, source])].slice(-MOST_UNANSWERED);
     this.#backUp();
     try {
       const version = this.#stored.version;
