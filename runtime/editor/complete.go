@@ -77,7 +77,7 @@ func (c *cursor) isVisible(object types.Object, scope *types.Scope) bool {
 	if scope.Parent() == types.Universe {
 		return true // it may be an earlier cell's
 	}
-	found, _ := scope.LookupParent(object.Name(), c.pos)
+	found, _ := scope.LookupParent(object.Name(), c.pos-1)
 	return found == scope
 }
 

@@ -16,13 +16,14 @@ func formatSource(file protocol.File, isCell bool) (string, error) {
 		return "", err
 	}
 	text := front.Clean(file.Source)
-	if !isCell {
-		formatted, err := format.Source(text)
-		return string(formatted), err
+	parts, _ := front.Split(text)
+	if !isCell || len(parts) > 0 && parts[0].Kind == front.PackageClause {
+		if formatted, err := format.Source(text); err == nil || !isCell {
+			return string(formatted), err
+		}
 	}
 
 	var out strings.Builder
-	parts, _ := front.Split(text)
 	if len(parts) == 0 {
 		return string(bytes.TrimSpace(text)), nil
 	}

@@ -44,23 +44,28 @@ func mend(text []byte, cursor int, isCell bool) (mended []byte, inside token.Tok
 		return text, inside
 	}
 
-	const mostClosers = 4
+	// What follows the cursor is kept whole, or from the next line, or from the next declaration.
 	_, nextLines, _ := bytes.Cut(tail, []byte("\n"))
-	for _, rest := range [][]byte{tail, append([]byte("\n"), nextLines...)} {
+	var nextDeclarations []byte
+	if at := regexp.MustCompile(`\n(func|type|var|const|import)\b`).FindIndex(tail); at != nil {
+		nextDeclarations = tail[at[0]:]
+	}
+	const mostClosers = 4
+	for i, rest := range [][]byte{tail, append([]byte("\n"), nextLines...), nextDeclarations} {
 		for n := range min(len(closers), mostClosers) + 1 {
+			var outer []byte
+			if i == 2 {
+				outer = closers[n:]
+			}
 			for _, block := range []string{"", " {}"} {
-				if mended = slices.Concat(head, []byte(filler), closers[:n], []byte(block), rest); parses(mended) {
+				if mended = slices.Concat(head, []byte(filler), closers[:n], []byte(block), outer, rest); parses(mended) {
 					return mended, inside
 				}
 			}
 		}
 	}
-	// The rest of the declaration is given up.
-	var later []byte
-	if at := regexp.MustCompile(`\n(func|type|var|const|import)\b`).FindIndex(tail); at != nil {
-		later = tail[at[0]:]
-	}
-	return slices.Concat(head, []byte(filler), closers, later), inside
+	// There is an error elsewhere, from which the parser must recover as it can.
+	return slices.Concat(head, []byte(filler), closers, nextDeclarations), inside
 }
 
 func wantsOperand() []token.Token {

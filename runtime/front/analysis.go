@@ -20,9 +20,9 @@ type Analysis struct {
 	Files []*ast.File
 	Info  *types.Info
 
-	session  *Session
-	src      *source
-	packages []*types.Package // in the order in which they were checked
+	session *Session
+	src     *source
+	stages  []*types.Scope // of the package, each time that it was checked
 }
 
 // CheckSyntax returns a Rejection if a file or a cell cannot be read or parsed.
@@ -68,7 +68,7 @@ func Analyse(file protocol.File, isCell bool, earlier []protocol.File) (*Analysi
 		c.faults = s.checkBulk(c.info, c.files()...)
 	}
 	s.noteDocs(c.files()...)
-	return &Analysis{Faults: c.faults.first(maxDiagnostics), Files: c.files(), Info: c.info, session: s, src: c.src, packages: c.stages}, nil
+	return &Analysis{Faults: c.faults.first(maxDiagnostics), Files: c.files(), Info: c.info, session: s, src: c.src, stages: c.stages}, nil
 }
 
 // Pos is the position of a byte offset in the cleaned text.
@@ -77,11 +77,11 @@ func (a *Analysis) Pos(offset int) token.Pos { return a.src.file.Pos(offset) }
 // Scope is the innermost scope at pos.
 func (a *Analysis) Scope(pos token.Pos) *types.Scope {
 	var innermost *types.Scope
-	for _, pkg := range slices.Backward(a.packages) {
-		if pkg.Scope().NumChildren() == 0 {
+	for _, pkg := range slices.Backward(a.stages) {
+		if pkg.NumChildren() == 0 {
 			continue // the file has no package clause
 		}
-		file := pkg.Scope().Child(0)
+		file := pkg.Child(0)
 		for child := range file.Children() {
 			if child.Contains(pos) {
 				return child.Innermost(pos)
@@ -93,7 +93,7 @@ func (a *Analysis) Scope(pos token.Pos) *types.Scope {
 }
 
 // Package is one from which the learner's unexported names can be seen.
-func (a *Analysis) Package() *types.Package { return a.packages[0] }
+func (a *Analysis) Package() *types.Package { return a.session.notebook.pkg }
 
 // Import returns a package of the library.
 func (a *Analysis) Import(path string) (*types.Package, error) { return a.session.Import(path) }

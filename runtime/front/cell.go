@@ -16,7 +16,7 @@ import (
 //
 // Its text is parsed three times, for imports, declarations and statements,
 // with the other parts blanked out, so every position is the true one. It is
-// then checked in three stages, each a package named main that sees what came
+// then checked in three stages, each of which sees what came
 // before: types, constants and signatures; the statements, as the body of a
 // function; and the bodies of functions, which can thus use the variables that
 // the statements declare. For go/ssa, those variables are then made global.
@@ -37,8 +37,8 @@ type Cell struct {
 	quiet                             bool // it ends with a semicolon
 
 	info        *types.Info
-	pkg         *types.Package // of the last stage, which owns the variables and functions
-	stages      []*types.Package
+	pkg         *types.Package // owns the variables and functions, for go/ssa
+	stages      []*types.Scope
 	everyName   bool // put every earlier name in scope, and not just those mentioned
 	mentioned   map[string]bool
 	methods     map[string][]*ast.FuncDecl // by receiver
@@ -103,10 +103,10 @@ func (s *Session) parseCell(file protocol.File, isFile bool) (*Cell, error) {
 	if c.program = isFile || isProgram(src.text, parts); c.program {
 		c.declarations = parse("", src.text, "")
 	} else {
-		const clause = "package main;"
+		const clause = "package main\n"
 		c.imports = parse(clause, only(Import, src.text, parts), "")
 		c.declarations = parse(clause, only(Declaration, src.text, parts), "")
-		c.statements = parse(clause+"func _() {", only(Statement, src.text, parts), "}")
+		c.statements = parse(clause+"func _() {\n", only(Statement, src.text, parts), "}")
 		c.imports.Comments, c.statements.Comments = nil, nil // a directive is judged once
 	}
 	if faults == nil && syntaxFaults != nil {
@@ -193,6 +193,7 @@ func (c *Cell) build() (*Unit, error) {
 		}
 		files = []*ast.File{{Name: c.declarations.Name, Decls: decls}}
 	}
+	c.rehome()
 	c.resolve()
 	s.SSA.MethodSets = typeutil.MethodSetCache{} // an earlier type may have gained a method
 	pkg, err := s.buildFiles(c.pkg, files, c.info)
@@ -211,7 +212,7 @@ func (c *Cell) build() (*Unit, error) {
 	for _, value := range c.values {
 		c.builtValues = append(c.builtValues, pkg.Var(value.Name()))
 	}
-	if main := pkg.Func("main"); main != nil && (c.program || !mentions(c.statements)["main"]) {
+	if main := pkg.Func("main"); main != nil && (c.program || !mentions(c.body())["main"]) {
 		unit.Entries = append(unit.Entries, main)
 	}
 	for _, change := range c.changes {

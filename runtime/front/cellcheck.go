@@ -46,10 +46,22 @@ func (c *Cell) check() error {
 	return nil
 }
 
-// stage checks declarations as a package that sees the notebook's names, but for those that they declare.
-func (c *Cell) stage(pkg *types.Package, decls []ast.Decl, options checkOptions) error {
-	c.stages = append(c.stages, pkg)
-	hidden := scopeNames(decls)
+// begin empties the notebook's package for another check, and returns a scope that encloses it.
+//
+// All cells are checked as one types.Package, because go/types decides by its
+// address whose unexported fields a literal may set. But names cannot be taken
+// out of a package's scope, so the package is overwritten with a new one.
+func (c *Cell) begin() (pkg *types.Package, outer *types.Scope) {
+	pkg, outer = c.session.notebook.pkg, types.NewScope(types.Universe, token.NoPos, token.NoPos, "notebook")
+	*pkg = *newPackage()
+	*pkg.Scope() = *types.NewScope(outer, token.NoPos, token.NoPos, "cell")
+	c.stages = append(c.stages, pkg.Scope())
+	return pkg, outer
+}
+
+// stage checks declarations that see the names of the notebook and of the stages so far.
+func (c *Cell) stage(decls []ast.Decl, options checkOptions) error {
+	pkg, outer := c.begin()
 	names := c.mentioned
 	if c.everyName {
 		names = maps.Clone(names)
@@ -62,13 +74,13 @@ func (c *Cell) stage(pkg *types.Package, decls []ast.Decl, options checkOptions)
 	}
 	for name := range names {
 		d := c.lookup(name)
-		if d == nil || hidden[name] {
+		if d == nil {
 			continue
 		}
 		if imported, ok := d.object.(*types.PkgName); ok {
-			pkg.Scope().Insert(types.NewPkgName(imported.Pos(), pkg, name, imported.Imported()))
+			outer.Insert(types.NewPkgName(imported.Pos(), pkg, name, imported.Imported()))
 		} else {
-			pkg.Scope().Insert(d.object)
+			outer.Insert(d.object)
 		}
 	}
 	file := &ast.File{Package: c.declarations.Package, Name: c.declarations.Name, Decls: decls,
@@ -167,21 +179,6 @@ func isMethod(decl ast.Node) bool {
 	return ok && f.Recv != nil
 }
 
-func scopeNames(decls []ast.Decl) map[string]bool {
-	names := map[string]bool{}
-	for _, decl := range decls {
-		for _, name := range declaredBy(decl) {
-			names[name.Name] = names[name.Name] || !isMethod(decl)
-		}
-	}
-	return names
-}
-
-// foreignReceiver excuses a method of a type from an earlier stage, which attach judges.
-func foreignReceiver(e types.Error) bool {
-	return strings.HasPrefix(e.Msg, "cannot define new methods on non-local type")
-}
-
 // checkDeclarations is the first stage.
 func (c *Cell) checkDeclarations() error {
 	kept := c.unchanged()
@@ -194,7 +191,7 @@ func (c *Cell) checkDeclarations() error {
 		}
 	}
 	decls := slices.DeleteFunc(slices.Clone(c.declarations.Decls), func(decl ast.Decl) bool { return kept[decl] })
-	if err := c.stage(newPackage(), decls, checkOptions{signaturesOnly: true, excused: foreignReceiver}); err != nil {
+	if err := c.stage(decls, checkOptions{signaturesOnly: true}); err != nil {
 		return err
 	}
 	for _, decl := range decls {
@@ -246,7 +243,7 @@ func (c *Cell) checkStatements() error {
 		}
 	}
 	c.findLast(statements)
-	err := c.stage(newPackage(), []ast.Decl{body}, checkOptions{excused: func(e types.Error) bool {
+	err := c.stage([]ast.Decl{body}, checkOptions{excused: func(e types.Error) bool {
 		return variables[e.Pos] && strings.HasPrefix(e.Msg, "declared and not used") ||
 			c.last != nil && e.Pos >= c.last.Pos() && e.Pos <= ast.Unparen(c.last).Pos() && strings.HasSuffix(e.Msg, " is not used")
 	}})
@@ -280,8 +277,7 @@ func (c *Cell) functions() []ast.Decl {
 
 // checkBodies is the third stage. It declares each function afresh, and settles which of the two objects counts.
 func (c *Cell) checkBodies() error {
-	decls := c.functions()
-	if err := c.stage(c.pkg, decls, checkOptions{excused: foreignReceiver}); err != nil {
+	if err := c.stage(c.functions(), checkOptions{}); err != nil {
 		return err
 	}
 	for _, made := range c.changes {
@@ -305,8 +301,8 @@ func (c *Cell) checkBodies() error {
 
 // checkProgram checks a whole program, which sees nothing of earlier cells, as a file.
 func (c *Cell) checkProgram() error {
-	c.stages = append(c.stages, c.pkg)
-	faults, err := c.session.check(&checked{c.declarations, c.pkg, c.info}, checkOptions{unusedImports: !c.isFile})
+	pkg, _ := c.begin()
+	faults, err := c.session.check(&checked{c.declarations, pkg, c.info}, checkOptions{unusedImports: !c.isFile})
 	if c.faults = append(c.faults, faults...); err != nil || c.isFile {
 		return err
 	}

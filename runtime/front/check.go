@@ -113,7 +113,7 @@ func (s *Session) check(c *checked, options checkOptions) (Rejection, error) {
 				faults[len(faults)-1].Message += fmt.Sprintf("\n\t%v: %s", place, detail)
 			}
 		} else if continues = len(faults) < 10*maxDiagnostics && (options.excused == nil || !options.excused(e)); continues {
-			faults = append(faults, s.diagnose(e.Pos, "%s", unqualified(c.explain(e))))
+			faults = append(faults, s.diagnose(e.Pos, "%s", c.explain(e)))
 		}
 	}
 	return faults, nil

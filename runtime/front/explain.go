@@ -8,9 +8,8 @@ import (
 	"go/types"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
-
-	"golang.org/x/tools/go/ast/astutil"
 
 	"stride/runtime/library"
 )
@@ -37,17 +36,18 @@ func explainSyntax(message string, text []byte, offset int) string {
 	return "syntax error: " + message
 }
 
-// unqualified drops the package from the names of earlier cells.
-func unqualified(message string) string {
-	if !strings.Contains(message, "main") {
-		return message
+// explainClash explains a mismatch between a type and the one of the same name that replaced it.
+func explainClash(message string) string {
+	clash := regexp.MustCompile(`type (\S+)\) as (\S+) value|mismatched types (\S+) and (\S+)\)`).FindStringSubmatch(message)
+	if clash != nil && clash[1]+clash[3] == clash[2]+clash[4] {
+		message += fmt.Sprintf("; two types are named %s, one of which replaced or hides the other (in a notebook, run the stale cells again)", clash[1]+clash[3])
 	}
-	return regexp.MustCompile(`("main"|\bmain)\.(\pL|_)`).ReplaceAllString(message, "$2")
+	return message
 }
 
 // explain gives a type error's message, with advice for the mistakes that Kokkos's users make in Go.
 func (c *checked) explain(e types.Error) string {
-	enclosing, _ := astutil.PathEnclosingInterval(c.file, e.Pos, e.Pos+1)
+	enclosing := c.enclosing(e.Pos)
 	if name, ok := strings.CutPrefix(e.Msg, "undefined: "); ok {
 		if letter := foreignLetter(name); letter != "" {
 			return e.Msg + "; " + letter
@@ -73,13 +73,27 @@ func (c *checked) explain(e types.Error) string {
 		case *ast.IndexListExpr:
 			advice = c.explainAccess(node, node.X, enclosing[i+1:])
 		case ast.Stmt:
-			return e.Msg
+			return explainClash(e.Msg)
 		}
 		if advice != "" {
 			return advice
 		}
 	}
-	return e.Msg
+	return explainClash(e.Msg)
+}
+
+// enclosing lists the nodes that hold pos, innermost first.
+func (c *checked) enclosing(pos token.Pos) []ast.Node {
+	var nodes []ast.Node
+	ast.Inspect(c.file, func(node ast.Node) bool {
+		holds := node == c.file || node != nil && node.Pos() <= pos && pos < node.End()
+		if holds {
+			nodes = append(nodes, node)
+		}
+		return holds
+	})
+	slices.Reverse(nodes)
+	return nodes
 }
 
 // leftOut says why the library lacks the member of a package that a selector names.

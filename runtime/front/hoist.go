@@ -99,11 +99,23 @@ func (c *Cell) globals(progress *types.Var) ast.Decl {
 	return &ast.GenDecl{Tok: token.VAR, Specs: []ast.Spec{spec}}
 }
 
-// adopt makes a function of another stage's package the cell's own, under a name that no learner can write.
+// adopt makes a function that was checked for its body the cell's own, under a name that no learner can write.
 func (c *Cell) adopt(decl *ast.FuncDecl, name string) *types.Func {
 	f := types.NewFunc(decl.Name.Pos(), c.pkg, name, c.info.Defs[decl.Name].(*types.Func).Signature())
 	c.info.Defs[decl.Name] = f
 	return f
+}
+
+// rehome moves the cell's functions and variables to a package of its own, by which go/ssa finds them.
+func (c *Cell) rehome() {
+	for _, made := range c.changes {
+		switch object := c.info.Defs[made.name].(type) {
+		case *types.Func:
+			*object = *types.NewFunc(object.Pos(), c.pkg, object.Name(), object.Signature())
+		case *types.Var:
+			*object = *types.NewVar(object.Pos(), c.pkg, object.Name(), object.Type())
+		}
+	}
 }
 
 // resolve points each identifier at the object that stands for its own, and has the imported packages initialised.

@@ -59,6 +59,7 @@ func reach(roots set) set {
 
 // notebook is what a session's cells have left behind.
 type notebook struct {
+	pkg     *types.Package
 	names   map[string]*definition
 	objects map[types.Object]*definition
 	unnamed set // variables that have lost their names but not their values
@@ -72,7 +73,7 @@ type lastRun struct {
 }
 
 func newNotebook() notebook {
-	return notebook{map[string]*definition{}, map[types.Object]*definition{}, set{}, map[string]lastRun{}}
+	return notebook{newPackage(), map[string]*definition{}, map[types.Object]*definition{}, set{}, map[string]lastRun{}}
 }
 
 // Stale lists the cells whose last run used a definition that has since been replaced.

@@ -142,24 +142,18 @@ func (c *Cell) redefine(made *change, f *types.Func) {
 // attach adds a method to an earlier cell's type, or returns the method that it is to replace.
 func (c *Cell) attach(made *change, method *types.Func) *definition {
 	receiver, named := method.Signature().Recv(), receiverType(method)
-	switch {
-	case receiver == nil:
-		return nil
-	case named == nil || named.Obj().Pkg() == nil || named.Obj().Pkg().Path() != "main":
-		c.refuse(made.name.Pos(), "cannot define new methods on non-local type %s", types.TypeString(receiver.Type(), qualifier))
-		return nil
-	case named.Obj().Pkg() == method.Pkg() || method.Name() == "_":
+	if named == nil || method.Name() == "_" {
 		return nil
 	}
 	owner := c.session.notebook.objects[named.Obj()]
+	if _, isPointer := named.Underlying().(*types.Pointer); owner == nil || isPointer || types.IsInterface(named) {
+		return nil // go/types has attached it, or objected
+	}
 	refuse := func(format string, args ...any) *definition {
 		c.refuse(made.name.Pos(), format, args...)
 		return nil
 	}
 	name := named.Obj().Name()
-	if _, isPointer := named.Underlying().(*types.Pointer); owner == nil || isPointer || types.IsInterface(named) {
-		return refuse("invalid receiver type %s", name)
-	}
 	if named.TypeParams().Len() > 0 {
 		return refuse("%s is generic, so its methods must be in the cell that declares it (%s)", name, owner.cell)
 	}

@@ -89,7 +89,7 @@ func (s *Session) buildFiles(pkg *types.Package, files []*ast.File, info *types.
 		}
 	}()
 	if s.SSA.Package(types.Unsafe) == nil {
-		s.SSA.CreatePackage(types.Unsafe, nil, nil, true).Build()
+		s.SSA.CreatePackage(types.Unsafe, nil, newInfo(), true).Build()
 	}
 	built = s.SSA.CreatePackage(pkg, files, info, pkg.Path() != "main")
 	built.Build()
