@@ -11,8 +11,8 @@ import (
 const (
 	// spare is how many accesses or launches are not yet a loop.
 	spare = 8
-	// imbalance is how many times its share of the reads one iteration may make.
-	imbalance = 4
+	// imbalance is how many times the reads of one of the solution's iterations are not yet the work of many.
+	imbalance = 16
 )
 
 func isLaunch(event protocol.Event) bool {
@@ -91,14 +91,11 @@ func wrongLaunch(label string, want, got *trial, views map[int]protocol.Event) s
 
 // unsharedWork finds iterations that race, or one that does the work of many.
 func unsharedWork(launch protocol.Event, model reader, views map[int]protocol.Event) string {
+	share := model.reads / int64(model.Iterations)
 	for _, access := range launch.Accesses {
 		label := views[access.View].Label
 		if access.Shared {
 			return fmt.Sprintf("iterations of kernel %q race: one writes an element of %q that another uses", launch.Label, label)
-		}
-		share := model.reads / int64(model.Iterations)
-		if launch.Iterations == model.Iterations {
-			share = max(share, access.Reads/int64(launch.Iterations))
 		}
 		if access.PeakReads > imbalance*share+spare {
 			return fmt.Sprintf("one iteration of kernel %q reads %q %d times, which is the work of many", launch.Label, label, access.PeakReads)
