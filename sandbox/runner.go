@@ -89,7 +89,7 @@ func discard(closers ...io.Closer) {
 }
 
 // Alive says whether the runner can take another job. Once it cannot, what its cells defined is gone.
-func (r *Runner) Alive() bool { return r.life.Err() == nil }
+func (r *Runner) Alive() bool { return r.life.Err() == nil && !r.process.hasExited() }
 
 // Close kills the runner and waits for it. A job that is running ends as Interrupted.
 func (r *Runner) Close() {
