@@ -175,7 +175,7 @@ func (c *Cell) text(node ast.Node) []byte {
 
 // build makes SSA of a cell that has no faults.
 func (c *Cell) build() (*Unit, error) {
-	s, files := c.session, []*ast.File{c.declarations}
+	s, file := c.session, c.declarations
 	c.trace()
 	var run, show *types.Func
 	var progress *types.Var
@@ -191,12 +191,12 @@ func (c *Cell) build() (*Unit, error) {
 			}
 			show, decls = c.adopt(decl, "cell$show"), append(decls, decl)
 		}
-		files = []*ast.File{{Name: c.declarations.Name, Decls: decls}}
+		file = &ast.File{Name: file.Name, Decls: decls}
 	}
 	c.rehome()
 	c.resolve()
 	s.SSA.MethodSets = typeutil.MethodSetCache{} // an earlier type may have gained a method
-	pkg, err := s.buildFiles(c.pkg, files, c.info)
+	pkg, err := s.build(&checked{file, c.pkg, c.info})
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 
 	"stride/runtime/editor"
 	"stride/runtime/front"
+	"stride/runtime/internal/core"
 	"stride/runtime/protocol"
 )
 
@@ -45,6 +46,15 @@ func (r *runner) runCell(unit *front.Unit) protocol.Result {
 		r.machine.Clear(variable)
 	}
 	return result
+}
+
+// freeDeadViews runs between cells, while nobody waits, so that an idle notebook holds only what it can reach.
+func freeDeadViews() {
+	const worthCollecting = 1 << 20
+	if core.LiveBytes() >= worthCollecting {
+		core.Configure(core.Config{}) // the job has ended, and must report no more events
+		core.Collect()
+	}
 }
 
 func (r *runner) link(links map[*ssa.Function]*ssa.Function) {
