@@ -6,6 +6,8 @@ import (
 	"io"
 	"strings"
 	"unicode"
+
+	"stride/runtime/protocol"
 )
 
 // Outcome is what became of one submission: a Report, or else the error that left it without a mark.
@@ -89,6 +91,9 @@ func (o Outcome) text() string {
 		text.WriteString(strings.ReplaceAll(strings.ReplaceAll(diagnostic.String(), "\n\t", "\n"), "\n", "\n\t") + "\n")
 	}
 	fmt.Fprintf(&text, "%s: %d/%d\n", name, report.Score, report.MaxScore)
+	if report.Verdict == protocol.Rejected {
+		return text.String() // nothing ran, so the checks have nothing to add
+	}
 	for _, check := range report.Checks {
 		status := "FAIL"
 		if check.Passed {

@@ -19,6 +19,7 @@ func mark(exercise *exercises.Exercise, reference, submission *transcript) Repor
 		Output:      submission.printed(),
 	}
 	passed := map[string]bool{}
+	valuesWrong := false
 	for _, check := range exercise.Checks {
 		result := CheckResult{Name: check.Name, MaxScore: check.Points}
 		switch {
@@ -31,6 +32,12 @@ func mark(exercise *exercises.Exercise, reference, submission *transcript) Repor
 		}
 		if result.Passed = result.Feedback == ""; result.Passed {
 			result.Score = check.Points
+		} else if check.Kind == exercises.Values {
+			// One mistake fails many checks, and advice on the later ones would point away from it.
+			if valuesWrong {
+				result.Advice = ""
+			}
+			valuesWrong = true
 		}
 		passed[check.Name] = result.Passed
 		report.Score += result.Score
@@ -53,8 +60,8 @@ func judge(check exercises.Check, reference, submission *transcript) (feedback, 
 			}
 			return want.name + ": " + describeEnding(submission.result.Verdict), check.Advice
 		}
-		if fault := findFault(check, want, got, submission.views); fault != "" {
-			return want.name + ": " + fault, check.Advice
+		if fault, advice := findFault(check, want, got, submission.views); fault != "" {
+			return want.name + ": " + fault, advice
 		}
 		judged++
 	}
@@ -64,16 +71,16 @@ func judge(check exercises.Check, reference, submission *transcript) (feedback, 
 	return "", ""
 }
 
-func findFault(check exercises.Check, want, got *trial, views map[int]protocol.Event) string {
+func findFault(check exercises.Check, want, got *trial, views map[int]protocol.Event) (fault, advice string) {
 	switch check.Kind {
 	case exercises.Values:
 		return wrongValue(check, want, got)
 	case exercises.Unchanged:
-		return changedInput(check, want, got)
+		return changedInput(check, want, got), check.Advice
 	case exercises.Launch:
-		return wrongLaunch(check.View, want, got, views)
+		return wrongLaunch(check.View, want, got, views), check.Advice
 	default:
-		return hostLoop(want, got)
+		return hostLoop(want, got), check.Advice
 	}
 }
 

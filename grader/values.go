@@ -11,11 +11,11 @@ import (
 const singlePrecisionError = 1e-5
 
 // wrongValue describes the first recorded value that is not the solution's.
-func wrongValue(check exercises.Check, want, got *trial) string {
+func wrongValue(check exercises.Check, want, got *trial) (fault, advice string) {
 	for _, name := range check.Records {
 		wanted, given := want.records[name], got.records[name]
 		if len(given) != len(wanted) {
-			return fmt.Sprintf("%s has %d values, want %d", name, len(given), len(wanted))
+			return fmt.Sprintf("%s has %d values, want %d", name, len(given), len(wanted)), check.Advice
 		}
 		for i := range wanted {
 			if agree(given[i], wanted[i], check.Absolute, check.Relative) {
@@ -24,14 +24,14 @@ func wrongValue(check exercises.Check, want, got *trial) string {
 			if len(wanted) > 1 {
 				name = fmt.Sprintf("element %d of %s", i, name)
 			}
-			fault := fmt.Sprintf("%s: got %v, want %v", name, given[i], wanted[i])
+			advice = check.Advice
 			if agree(given[i], wanted[i], 0, singlePrecisionError) {
-				fault += " (close, but further off than another order of summing explains: is something a float32?)"
+				advice = "That is close, but further off than another order of summing explains. Is something a float32?"
 			}
-			return fault
+			return fmt.Sprintf("%s: got %v, want %v", name, given[i], wanted[i]), advice
 		}
 	}
-	return ""
+	return "", ""
 }
 
 // changedInput describes the first input that is not as the solution left it.
