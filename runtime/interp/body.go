@@ -30,29 +30,28 @@ type body struct {
 	results          *Type
 	registers        []register
 	index            map[ssa.Value]int
-	groups           [][]step
+	steps            [][]step // by group
 
 	memory *Type
 	// instantiate makes the yaegi closure for a new frame. It is nil if the body is one group of steps.
-	instantiate func(do func(int) bool, bind func(...any)) func()
+	instantiate func(do func(), bind func(...any)) func()
 	idle        []*frame
 }
 
 // finish lays out the registers and has yaegi compile the statements.
 func (b *body) finish(statements string) {
-	var fields []reflect.StructField
+	var parts []reflect.Type
 	var declarations, addresses strings.Builder
 	for i, r := range b.registers {
 		if r.inYaegi {
 			fmt.Fprintf(&declarations, "var r%d %v\n", i, r.erased)
 			fmt.Fprintf(&addresses, ", &r%d", i)
 		} else if r.constant == nil {
-			fields = append(fields, reflect.StructField{Name: fmt.Sprint("R", i), Type: r.erased})
+			parts = append(parts, r.erased)
 		}
 	}
-	erased := reflect.StructOf(fields)
-	b.memory = &Type{erased: erased, size: int(erased.Size()), hasPointers: hasPointers(erased)}
-	b.memory.move = mover(b.memory)
+	erased := structOf(parts)
+	b.memory = newType(erased)
 	b.machine.checkRoom(b.memory, 1)
 	field := 0
 	for i, r := range b.registers {
@@ -65,8 +64,8 @@ func (b *body) finish(statements string) {
 		return
 	}
 
-	text := fmt.Sprintf("package main\nfunc New(do func(int) bool, bind func(...interface{})) func() {\n"+
-		"var next int\n%sbind(&next%s)\nreturn func() {\n%s}\n}", &declarations, &addresses, statements)
+	text := fmt.Sprintf("package main\nfunc New(do func(), bind func(...interface{})) func() {\n"+
+		"var next, group int\nvar diverted, test bool\n%sbind(&next, &group, &diverted%s)\nreturn func() {\n%s}\n}", &declarations, &addresses, statements)
 	interpreter := yaegi.New(yaegi.Options{Stdout: io.Discard, Stderr: io.Discard})
 	if _, err := interpreter.Eval(text); err != nil {
 		panic(fmt.Errorf("yaegi: %w", err))
@@ -75,7 +74,7 @@ func (b *body) finish(statements string) {
 	if err != nil {
 		panic(fmt.Errorf("yaegi: %w", err))
 	}
-	b.instantiate = instantiate.Interface().(func(func(int) bool, func(...any)) func())
+	b.instantiate = instantiate.Interface().(func(func(), func(...any)) func())
 }
 
 func (b *body) takeFrame() *frame {
@@ -86,10 +85,11 @@ func (b *body) takeFrame() *frame {
 	}
 	f := &frame{body: b, regs: make([]unsafe.Pointer, len(b.registers)), memory: b.memory.allocate()}
 	var variables []any
-	if b.instantiate == nil {
-		f.next, f.run = new(int), func() { f.do(0) }
-	} else {
-		f.run = b.instantiate(f.do, func(addresses ...any) { f.next, variables = addresses[0].(*int), addresses[1:] })
+	if b.instantiate != nil {
+		f.run = b.instantiate(f.do, func(addresses ...any) {
+			f.next, f.group, f.diverted = addresses[0].(*int), addresses[1].(*int), addresses[2].(*bool)
+			variables = addresses[3:]
+		})
 	}
 	for i, r := range b.registers {
 		switch {
@@ -113,7 +113,7 @@ func (b *body) releaseFrame(f *frame) {
 	if b.memory.hasPointers {
 		b.memory.clear(f.memory)
 	}
-	f.caller, f.result, f.thrown, f.deferred, *f.next = nil, nil, nil, nil, fromStart
+	f.caller, f.result, f.thrown, f.deferred = nil, nil, nil, nil
 	const worthKeeping = 4096
 	if len(b.idle) < worthKeeping {
 		b.idle = append(b.idle, f)

@@ -40,9 +40,7 @@ func (l *lowering) builtin(builtin *ssa.Builtin, args []ssa.Value) target {
 		return m.clearer(first)
 	case "delete":
 		t := m.mapOf(first.Go)
-		return func(_ *frame, args addresses, _ unsafe.Pointer) {
-			t.at(args[0]).SetMapIndex(t.key.at(args[1]), reflect.Value{})
-		}
+		return func(_ *frame, args addresses, _ unsafe.Pointer) { t.set(args[0], args[1], reflect.Value{}) }
 	case "min", "max":
 		return extremum(first, name == "max")
 	case "real", "imag":
@@ -110,7 +108,7 @@ func (t *Type) copier() func(dst, src unsafe.Pointer, count int) {
 }
 
 func (m *Machine) appender(elem *Type) target {
-	sliceType, copyElements := reflect.SliceOf(elem.erased), elem.copier()
+	sliceType, copyElements := newType(reflect.SliceOf(elem.erased)), elem.copier()
 	return func(_ *frame, args addresses, result unsafe.Pointer) {
 		slice, extra := (*layout.Slice)(result), *(*span)(args[1])
 		*slice = *(*layout.Slice)(args[0])
@@ -122,7 +120,7 @@ func (m *Machine) appender(elem *Type) target {
 		}
 		if extra.length > slice.Cap-slice.Len {
 			m.checkRoom(elem, slice.Len+extra.length)
-			reflect.NewAt(sliceType, result).Elem().Grow(extra.length)
+			sliceType.at(result).Grow(extra.length)
 		}
 		copyElements(unsafe.Add(slice.Data, slice.Len*elem.size), extra.data, extra.length)
 		slice.Len += extra.length

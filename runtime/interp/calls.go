@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"runtime"
 	"unsafe"
 
@@ -92,6 +93,27 @@ func runDefers(f *frame) {
 func (l *lowering) makeClosure(instr *ssa.MakeClosure) {
 	dst, fn, sources := l.reg(instr), l.m.function(instr.Fn.(*ssa.Function)), l.regs(instr.Bindings)
 	l.host(func(f *frame) { *reg[*Closure](f, dst) = &Closure{fn, f.snapshot(sources)} })
+}
+
+// raise lowers a call of panic, or one of go/ssa's checks on a range over a function.
+func (l *lowering) raise(instr *ssa.Panic) {
+	m, value := l.m, l.reg(instr.X)
+	switch block := instr.Block(); {
+	case instr.Pos().IsValid():
+	case block.Comment == "rangefunc.resume.busy":
+		l.host(func(*frame) {
+			panic(check.Errorf("range function recovered a loop body panic and did not resume panicking"))
+		})
+	case block.Comment == "yield-invalid":
+		branch := block.Preds[0].Instrs[len(block.Preds[0].Instrs)-1].(*ssa.If)
+		state := l.reg(branch.Cond.(*ssa.BinOp).X)
+		l.host(func(f *frame) {
+			const busy, done = -1, -2 // as go/ssa numbers them
+			after := map[int]string{busy: "loop body panic", done: "whole loop exit"}[*reg[int](f, state)]
+			panic(check.Errorf("range function continued iteration after %s", cmp.Or(after, "function for loop body returned false")))
+		})
+	}
+	l.host(func(f *frame) { m.throw(*reg[any](f, value)) })
 }
 
 // throw is the built-in panic.

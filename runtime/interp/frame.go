@@ -85,9 +85,11 @@ type frame struct {
 	regs []unsafe.Pointer
 	// memory holds the other registers, constants aside.
 	memory unsafe.Pointer
-	// run runs the body from the block numbered *next, or from its start.
-	run  func()
-	next *int
+	// run runs the trivial Go: from the block numbered *next if *diverted is set, and
+	// else from its start. It sets *group before it calls do, and before it returns.
+	run         func()
+	next, group *int
+	diverted    *bool
 	// jumped says that a step has set *next.
 	jumped bool
 
@@ -102,11 +104,8 @@ type frame struct {
 	unwinding *thrown
 }
 
-// Values of *frame.next that are no block's index.
-const (
-	fromStart = 0
-	leave     = -1
-)
+// leave is the value of *frame.next that is no block.
+const leave = -1
 
 func (b *body) call(closure *Closure, args []unsafe.Pointer, result unsafe.Pointer) {
 	m := b.machine
@@ -125,7 +124,10 @@ func (b *body) call(closure *Closure, args []unsafe.Pointer, result unsafe.Point
 	m.top = f
 	m.depth++
 
-	f.run()
+	if f.perform(0) && f.run != nil {
+		*f.diverted = false
+		f.resume()
+	}
 	if f.thrown != nil {
 		f.unwind()
 	}
@@ -139,23 +141,39 @@ func (b *body) call(closure *Closure, args []unsafe.Pointer, result unsafe.Point
 	}
 }
 
-// do runs a group of steps, and reports whether the body must go on from *next.
+// resume runs the trivial Go, and then the group that it ends with.
+func (f *frame) resume() {
+	if f.run(); f.thrown == nil {
+		f.perform(*f.group)
+	}
+}
+
+// do is how the trivial Go runs a group of steps.
+func (f *frame) do() {
+	if !f.perform(*f.group) {
+		*f.diverted = true
+		if f.thrown != nil {
+			*f.next = leave
+		}
+	}
+}
+
+// perform runs a group of steps, and reports whether it came to their end.
 // No Go panic passes through yaegi, which would print it and be slow.
-func (f *frame) do(group int) (diverted bool) {
-	diverted = true
+func (f *frame) perform(group int) (ended bool) {
 	defer func() {
-		if diverted && !f.jumped {
-			f.thrown, *f.next = f.body.machine.catch(recover()), leave
+		if !ended && !f.jumped {
+			f.thrown = f.body.machine.catch(recover())
 		}
 		f.jumped = false
 	}()
-	for _, step := range f.body.groups[group] {
+	for _, step := range f.body.steps[group] {
 		f.pos = step.pos
 		if step.run(f); f.jumped {
-			return true
+			return false
 		}
 	}
-	return false
+	return true
 }
 
 // unwind runs the deferred calls during a panic. If one recovers, the function returns its named results.
@@ -165,8 +183,8 @@ func (f *frame) unwind() {
 		return
 	}
 	if landing := f.body.source.Recover; landing != nil {
-		*f.next = landing.Index
-		f.run()
+		*f.next, *f.diverted = landing.Index, true
+		f.resume()
 	} else {
 		f.body.results.clear(f.result)
 	}

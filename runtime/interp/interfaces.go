@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/types"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
@@ -11,47 +12,6 @@ import (
 	"stride/runtime/internal/check"
 	"stride/runtime/library/format"
 )
-
-// Box is how an interface holds a value whose type has no native counterpart.
-// Boxes compare and hash as the values that they stand for.
-type Box struct {
-	Type  *Type
-	Value any // of the erased type
-}
-
-// Address returns the address of a copy of the value.
-func (b Box) Address() unsafe.Pointer {
-	address := b.Type.allocate()
-	b.Type.unpack(address, b)
-	return address
-}
-
-// pack puts the value at an address in an interface.
-func (t *Type) pack(address unsafe.Pointer) any {
-	switch {
-	case t.erased.Kind() == reflect.Interface:
-		return *(*any)(address)
-	case t.native != nil:
-		return reflect.NewAt(t.native, address).Elem().Interface()
-	}
-	return Box{t, t.at(address).Interface()}
-}
-
-// unpack stores a value whose dynamic type is t.
-func (t *Type) unpack(address unsafe.Pointer, value any) {
-	if box, ok := value.(Box); ok {
-		value = box.Value
-	}
-	reflect.NewAt(reflect.TypeOf(value), address).Elem().Set(reflect.ValueOf(value))
-}
-
-// dynamicType is nil for nil, and for a native type that the program cannot name.
-func (m *Machine) dynamicType(value any) *Type {
-	if box, ok := value.(Box); ok {
-		return box.Type
-	}
-	return m.types.byNative[reflect.TypeOf(value)]
-}
 
 // method finds a method that t is known to have.
 func (t *Type) method(pkg *types.Package, name string) *function {
@@ -67,11 +27,18 @@ func (t *Type) method(pkg *types.Package, name string) *function {
 
 func (l *lowering) makeInterface(instr *ssa.MakeInterface) {
 	dst, src, t := l.reg(instr), l.reg(instr.X), l.typeOf(instr.X)
+	if constant := l.registers[src].constant; constant != nil {
+		value := t.pack(constant)
+		l.host(func(f *frame) { *reg[any](f, dst) = value })
+		return
+	}
 	l.host(func(f *frame) { *reg[any](f, dst) = t.pack(f.regs[src]) })
 }
 
 // invoker calls a method of the interface value that is its first operand.
 func (m *Machine) invoker(method *types.Func) target {
+	var lastType *Type
+	var lastMethod *function
 	return func(_ *frame, operands []unsafe.Pointer, result unsafe.Pointer) {
 		receiver := *(*any)(operands[0])
 		if receiver == nil {
@@ -82,9 +49,11 @@ func (m *Machine) invoker(method *types.Func) target {
 			m.callableOf(reflect.ValueOf(receiver).MethodByName(method.Name()))(nil, operands[1:], result)
 			return
 		}
-		operands[0] = t.allocate()
-		t.unpack(operands[0], receiver)
-		t.method(method.Pkg(), method.Name()).call(nil, operands, result)
+		if t != lastType {
+			lastType, lastMethod = t, t.method(method.Pkg(), method.Name())
+		}
+		operands[0] = t.contents((*any)(operands[0]))
+		lastMethod.call(nil, operands, result)
 	}
 }
 
@@ -98,20 +67,31 @@ func (l *lowering) typeAssert(instr *ssa.TypeAssert) {
 		switch {
 		case toInterface && value != nil && m.missingMethod(value, wanted) == "":
 			*reg[any](f, dst) = value
-		case !toInterface && m.dynamicType(value) == wanted:
-			wanted.unpack(f.regs[dst], value)
+		case !toInterface && wanted.holds(value):
+			wanted.move(f.regs[dst], wanted.contents(reg[any](f, src)))
 		case commaOK:
 			ok = false
 			wanted.clear(f.regs[dst])
+		case value == nil && bindsMethod(instr):
+			check.Nil()
 		case toInterface && value == nil:
 			failAssertion("interface is nil, not %s", format.TypeName(wanted.Go))
 		case toInterface:
 			failAssertion("%s is not %s: missing method %s", dynamicName(value), format.TypeName(wanted.Go), m.missingMethod(value, wanted))
+		case dynamicName(value) == format.TypeName(wanted.Go):
+			failAssertion("%s is %s, not %[2]s (types from different scopes)", format.TypeName(static), dynamicName(value))
 		default:
 			failAssertion("%s is %s, not %s", format.TypeName(static), dynamicName(value), format.TypeName(wanted.Go))
 		}
 		setOK(f, ok)
 	})
+}
+
+// bindsMethod reports whether instr is go/ssa's check of x for nil in the method value x.f.
+func bindsMethod(instr *ssa.TypeAssert) bool {
+	instrs := instr.Block().Instrs
+	closure, ok := instrs[slices.Index(instrs, ssa.Instruction(instr))+1].(*ssa.MakeClosure)
+	return ok && closure.Pos() == instr.Pos()
 }
 
 func failAssertion(message string, args ...any) {

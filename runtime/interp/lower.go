@@ -20,21 +20,27 @@ type lowering struct {
 	*body
 	m    *Machine
 	flow *flow.Function
-	text strings.Builder
-	// pending are the steps that the next do(k) will run.
-	pending []step
-	// mayJump says that one of them may set *frame.next to a block.
-	mayJump bool
+	schedule
 	// entered are the blocks to which *frame.next may point.
 	entered map[*ssa.BasicBlock]bool
 	pos     token.Pos
+
+	mayAllocateMuch bool // somewhere in the function
+	stale           []ssa.Value
+	staleInto       map[*ssa.BasicBlock][]ssa.Value
+	// lastly is work for when all blocks have been lowered.
+	lastly []func()
 }
 
 func (m *Machine) lower(fn *ssa.Function) *body {
 	l := &lowering{m: m, flow: flow.Analyse(fn), entered: map[*ssa.BasicBlock]bool{}, pos: fn.Pos()}
+	l.staleInto = map[*ssa.BasicBlock][]ssa.Value{}
 	l.body = &body{machine: m, source: fn, index: map[ssa.Value]int{}, results: m.typeOf(resultsOf(fn.Signature))}
 	for _, prefix := range []string{"wrapper", "bound", "thunk", "instantiation wrapper"} {
 		l.isWrapper = l.isWrapper || strings.HasPrefix(fn.Synthetic, prefix)
+	}
+	for _, block := range fn.Blocks {
+		l.mayAllocateMuch = l.mayAllocateMuch || slices.ContainsFunc(block.Instrs, mayAllocateMuch)
 	}
 	for _, param := range fn.Params {
 		l.params = append(l.params, l.registers[l.reg(param)].Type)
@@ -49,25 +55,26 @@ func (m *Machine) lower(fn *ssa.Function) *body {
 		l.entered[fn.Recover] = true
 		l.block(fn.Recover)
 	}
+	for _, work := range l.lastly {
+		work()
+	}
+	l.steps = l.groups
 	l.finish(l.statements())
 	return l.body
 }
 
 // statements puts the dispatch on next around the blocks.
 func (l *lowering) statements() string {
-	if l.text.String() == "B0:\nif do(0) { return }\nreturn\n" {
-		return ""
-	}
 	if len(l.entered) == 0 {
-		return "goto B0\n" + l.text.String()
+		return l.text.String()
 	}
 	var dispatch strings.Builder
 	for _, block := range l.source.Blocks {
 		if l.entered[block] {
-			fmt.Fprintf(&dispatch, "if next == %d { goto B%[1]d }\n", block.Index)
+			fmt.Fprintf(&dispatch, "test = next == %d\nif test { goto B%[1]d }\n", block.Index)
 		}
 	}
-	return fmt.Sprintf("if next == %d { goto B0 }\ngoto Dispatch\n%sDispatch:\n%sreturn\n", fromStart, &l.text, &dispatch)
+	return fmt.Sprintf("if diverted { goto Dispatch }\n%sDispatch:\ndiverted = false\n%sreturn\n", &l.text, &dispatch)
 }
 
 // reg returns the number of v's register.
@@ -119,28 +126,11 @@ func (m *Machine) constant(t *Type, c *ssa.Const) unsafe.Pointer {
 // host adds a step.
 func (l *lowering) host(run func(f *frame)) { l.pending = append(l.pending, step{l.pos, run}) }
 
-// flush ends the pending group of steps, and adds the statement that runs it.
-func (l *lowering) flush() {
-	if len(l.pending) == 0 {
-		return
-	}
-	onDiversion := "return"
-	if l.mayJump {
-		onDiversion = "goto Dispatch"
-	}
-	fmt.Fprintf(&l.text, "if do(%d) { %s }\n", len(l.groups), onDiversion)
-	l.groups = append(l.groups, l.pending)
-	l.pending, l.mayJump = nil, false
-}
-
-// statement adds a line of trivial Go.
-func (l *lowering) statement(format string, args ...any) {
-	l.flush()
-	fmt.Fprintf(&l.text, format+"\n", args...)
-}
-
 func (l *lowering) block(block *ssa.BasicBlock) {
-	l.statement("B%d:", block.Index)
+	if block.Index > 0 {
+		l.statement("B%d:", block.Index)
+	}
+	l.inherit(block)
 	if l.flow.ClosesCycle(block) {
 		l.loopHeader(block)
 	}
@@ -149,31 +139,40 @@ func (l *lowering) block(block *ssa.BasicBlock) {
 		if pos := instr.Pos(); pos.IsValid() {
 			l.pos = pos
 		}
-		l.instruction(instr)
-		l.release(dying[instr])
+		if _, isPhi := instr.(*ssa.Phi); !isPhi && !l.arithmetic(instr) {
+			l.prepareFor(instr)
+			if mayAllocateMuch(instr) {
+				l.release()
+			}
+			l.instruction(instr)
+			if v, ok := instr.(ssa.Value); ok {
+				l.awaited = append(l.awaited, v)
+			}
+		}
+		l.noteDeaths(dying[instr])
+		l.limit()
 	}
 }
 
 func (l *lowering) instruction(instr ssa.Instruction) {
 	switch instr := instr.(type) {
-	case *ssa.Phi, *ssa.DebugRef:
+	case *ssa.DebugRef:
 	case *ssa.Jump:
 		l.edge(instr.Block(), instr.Block().Succs[0])
 	case *ssa.If:
-		l.statement("if %s {", l.condition(instr))
+		l.statement("if %s {", l.scalar(instr.Cond))
 		l.edge(instr.Block(), instr.Block().Succs[0])
 		l.statement("}")
 		l.edge(instr.Block(), instr.Block().Succs[1])
 	case *ssa.Return:
 		l.returnValues(instr.Results)
 	case *ssa.Panic:
-		value := l.reg(instr.X)
-		l.host(func(f *frame) { l.m.throw(*reg[any](f, value)) })
-		l.statement("return")
+		l.raise(instr)
+		l.leave(len(l.source.Blocks) == 1)
 	case *ssa.BinOp:
 		l.binary(instr)
 	case *ssa.UnOp:
-		l.unary(instr)
+		l.load(instr)
 	case *ssa.Convert:
 		l.convert(instr)
 	case *ssa.ChangeType:
@@ -213,27 +212,31 @@ func (l *lowering) returnValues(values []ssa.Value) {
 		src, move, offset := l.reg(v), l.m.typeOf(l.source.Signature.Results().At(i).Type()).move, offsets[i]
 		l.host(func(f *frame) { move(unsafe.Add(f.result, offset), f.regs[src]) })
 	}
-	if strings.HasSuffix(l.text.String(), ":\n") && len(l.pending) == 0 {
-		l.statement("next = next + 0") // yaegi overflows its stack on a labelled bare return
-	}
-	l.statement("return")
+	l.leave(len(l.source.Blocks) == 1)
 }
 
 // edge sets the phis of a block, all at once, and jumps to it.
 func (l *lowering) edge(from, to *ssa.BasicBlock) {
 	phis, incoming := flow.Phis(from, to)
-	sources := make([]int, len(phis))
-	for i, v := range incoming {
-		sources[i] = l.reg(v)
-		if phi, ok := v.(*ssa.Phi); ok && slices.Contains(phis[:i], phi) {
-			saved := l.newRegister(register{Type: l.typeOf(v)})
-			l.assign(saved, sources[i])
-			sources[i] = saved
+	// The host's copies come first, so that they join the pending group.
+	for _, scalars := range []bool{false, true} {
+		sources := map[*ssa.Phi]int{}
+		for i, v := range incoming {
+			if isScalar(v.Type()) != scalars || v == phis[i] {
+				continue
+			}
+			sources[phis[i]] = l.reg(v)
+			if phi, ok := v.(*ssa.Phi); ok && slices.Contains(phis[:i], phi) {
+				sources[phis[i]] = l.newRegister(register{Type: l.typeOf(v)})
+				l.assign(sources[phis[i]], l.reg(v))
+			}
+		}
+		for _, phi := range phis {
+			if source, ok := sources[phi]; ok {
+				l.assign(l.reg(phi), source)
+			}
 		}
 	}
-	for i, phi := range phis {
-		l.assign(l.reg(phi), sources[i])
-	}
-	l.release(l.deathsOnEdge(from, to))
+	l.bequeath(from, to)
 	l.statement("goto B%d", to.Index)
 }

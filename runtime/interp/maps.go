@@ -14,17 +14,25 @@ import (
 // mapType is a map of erased keys and elements, which hash as Go's own do.
 // Native code may know the same map by another type, but only ever walks through it.
 type mapType struct {
-	erased    reflect.Type
+	*Type
 	key, elem *Type
 }
 
 func (m *Machine) mapOf(t types.Type) mapType {
 	key, elem := m.typeOf(t.Underlying().(*types.Map).Key()), m.typeOf(layout.Elem(t))
-	return mapType{reflect.MapOf(key.erased, elem.erased), key, elem}
+	return mapType{newType(reflect.MapOf(key.erased, elem.erased)), key, elem}
 }
 
-func (t mapType) at(address unsafe.Pointer) reflect.Value {
-	return reflect.NewAt(t.erased, address).Elem()
+// get returns the zero Value for a key that is absent.
+func (t mapType) get(table, key unsafe.Pointer) reflect.Value {
+	defer t.key.explainUncomparable(key)
+	return t.at(table).MapIndex(t.key.at(key))
+}
+
+// set deletes the key if the element is the zero Value.
+func (t mapType) set(table, key unsafe.Pointer, element reflect.Value) {
+	defer t.key.explainUncomparable(key)
+	t.at(table).SetMapIndex(t.key.at(key), element)
 }
 
 func (l *lowering) mapInstruction(instr ssa.Instruction) {
@@ -34,7 +42,7 @@ func (l *lowering) mapInstruction(instr ssa.Instruction) {
 		l.host(func(f *frame) { t.at(f.regs[dst]).Set(reflect.MakeMap(t.erased)) })
 	case *ssa.MapUpdate:
 		table, key, value, t := l.reg(instr.Map), l.reg(instr.Key), l.reg(instr.Value), l.m.mapOf(instr.Map.Type())
-		l.host(func(f *frame) { t.at(f.regs[table]).SetMapIndex(t.key.at(f.regs[key]), t.elem.at(f.regs[value])) })
+		l.host(func(f *frame) { t.set(f.regs[table], f.regs[key], t.elem.at(f.regs[value])) })
 	case *ssa.Lookup:
 		l.lookup(instr)
 	case *ssa.Range:
@@ -48,7 +56,7 @@ func (l *lowering) lookup(instr *ssa.Lookup) {
 	dst, table, key, t := l.reg(instr), l.reg(instr.X), l.reg(instr.Index), l.m.mapOf(instr.X.Type())
 	setOK := l.okSetter(instr, instr.CommaOk)
 	l.host(func(f *frame) {
-		found := t.at(f.regs[table]).MapIndex(t.key.at(f.regs[key]))
+		found := t.get(f.regs[table], f.regs[key])
 		if found.IsValid() {
 			t.elem.at(f.regs[dst]).Set(found)
 		} else {

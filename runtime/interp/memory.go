@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/bits"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
@@ -54,8 +55,7 @@ func (l *lowering) memoryInstruction(instr ssa.Instruction) {
 	m := l.m
 	switch instr := instr.(type) {
 	case *ssa.Alloc:
-		dst, t := l.reg(instr), m.typeOf(layout.Elem(instr.Type()))
-		l.host(func(f *frame) { *reg[unsafe.Pointer](f, dst) = m.allocate(t) })
+		l.variableFor(instr)
 	case *ssa.Store:
 		dst, src, move := l.reg(instr.Addr), l.reg(instr.Val), m.typeOf(layout.Elem(instr.Addr.Type())).move
 		l.host(func(f *frame) { move(pointer(f, dst), f.regs[src]) })
@@ -85,6 +85,25 @@ func (l *lowering) memoryInstruction(instr ssa.Instruction) {
 	default:
 		panic(fmt.Errorf("cannot lower %T", instr))
 	}
+}
+
+func (l *lowering) variableFor(alloc *ssa.Alloc) {
+	m, dst, t := l.m, l.reg(alloc), l.m.typeOf(layout.Elem(alloc.Type()))
+	// A loop's variable is a new one in each iteration, and is copied from the last, which a phi points to.
+	overlaps := slices.ContainsFunc(*alloc.Referrers(), func(user ssa.Instruction) bool {
+		_, isPhi := user.(*ssa.Phi)
+		return isPhi
+	})
+	// What is in the frame is not released until the function returns.
+	if alloc.Heap || overlaps || t.size > smallValue || t.hasPointers && l.mayAllocateMuch {
+		l.host(func(f *frame) { *reg[unsafe.Pointer](f, dst) = m.allocate(t) })
+		return
+	}
+	storage := l.newRegister(register{Type: t})
+	l.host(func(f *frame) {
+		t.clear(f.regs[storage])
+		*reg[unsafe.Pointer](f, dst) = f.regs[storage]
+	})
 }
 
 func (l *lowering) fieldAddress(instr *ssa.FieldAddr) {

@@ -5,9 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
-	"reflect"
 	"strings"
-	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -26,34 +24,34 @@ func (l *lowering) variable(i int) string {
 func (l *lowering) scalar(v ssa.Value) string { return l.variable(l.reg(v)) }
 
 func (l *lowering) assign(dst, src int) {
-	if isScalar(l.registers[dst].Go) && len(l.pending) == 0 {
+	if isScalar(l.registers[dst].Go) {
 		l.statement("%s = %s", l.variable(dst), l.variable(src))
 	} else {
 		l.copy(dst, src)
 	}
 }
 
-// fusesWithBranch reports whether op is a comparison of scalars that only the branch after it reads.
-func fusesWithBranch(op *ssa.BinOp) bool {
-	instrs := op.Block().Instrs
-	branch, ok := instrs[len(instrs)-1].(*ssa.If)
-	return ok && branch.Cond == op && len(*op.Referrers()) == 1 && isScalar(op.X.Type())
-}
-
-func (l *lowering) condition(branch *ssa.If) string {
-	if op, ok := branch.Cond.(*ssa.BinOp); ok && fusesWithBranch(op) {
-		return fmt.Sprint(l.scalar(op.X), op.Op, l.scalar(op.Y))
+// arithmetic gives instr to yaegi if it is an operator on scalars, and reports whether it was.
+func (l *lowering) arithmetic(instr ssa.Instruction) bool {
+	switch op := instr.(type) {
+	case *ssa.BinOp:
+		if isScalar(op.X.Type()) {
+			l.checkOperand(op)
+			l.compute(op, fmt.Sprintf("%s = %s %v %s", l.scalar(op), l.scalar(op.X), op.Op, l.scalar(op.Y)), op.X, op.Y)
+			return true
+		}
+	case *ssa.UnOp:
+		if op.Op != token.MUL {
+			l.compute(op, fmt.Sprintf("%s = %v%s", l.scalar(op), op.Op, l.scalar(op.X)), op.X)
+			return true
+		}
 	}
-	return l.scalar(branch.Cond)
+	return false
 }
 
 func (l *lowering) binary(op *ssa.BinOp) {
-	switch operands := op.X.Type(); {
-	case fusesWithBranch(op):
-	case isScalar(operands):
-		l.checkOperand(op)
-		l.statement("%s = %s %v %s", l.scalar(op), l.scalar(op.X), op.Op, l.scalar(op.Y))
-	case layout.Is(operands, types.IsString):
+	switch {
+	case layout.Is(op.X.Type(), types.IsString):
 		l.stringOperator(op)
 	default:
 		dst, x, y, equal, want := l.reg(op), l.reg(op.X), l.reg(op.Y), l.typeOf(op.X).equality(), op.Op == token.EQL
@@ -76,7 +74,7 @@ func (l *lowering) checkOperand(op *ssa.BinOp) {
 	default:
 		return
 	}
-	l.statement("if %s %s %s {", l.scalar(op.Y), relation, l.scalar(ssa.NewConst(nil, op.Y.Type())))
+	l.statement("test = %s %s %s\nif test {", l.scalar(op.Y), relation, l.scalar(ssa.NewConst(nil, op.Y.Type())))
 	l.host(func(*frame) { raise() })
 	l.statement("}")
 }
@@ -96,23 +94,4 @@ func (l *lowering) stringOperator(op *ssa.BinOp) {
 		holds[i] = constant.Compare(constant.MakeInt64(int64(i)), op.Op, constant.MakeInt64(1))
 	}
 	l.host(func(f *frame) { *reg[bool](f, dst) = holds[1+strings.Compare(*reg[string](f, x), *reg[string](f, y))] })
-}
-
-// equality compares two values of type t. Slices, maps and funcs are only ever compared with nil.
-func (t *Type) equality() func(x, y unsafe.Pointer) bool {
-	switch t.erased.Kind() {
-	case reflect.UnsafePointer, reflect.Slice, reflect.Map, reflect.Func:
-		return func(x, y unsafe.Pointer) bool { return *(*unsafe.Pointer)(x) == *(*unsafe.Pointer)(y) }
-	case reflect.Interface:
-		return func(x, y unsafe.Pointer) bool { return *(*any)(x) == *(*any)(y) }
-	}
-	return func(x, y unsafe.Pointer) bool { return t.at(x).Interface() == t.at(y).Interface() }
-}
-
-func (l *lowering) unary(op *ssa.UnOp) {
-	if op.Op == token.MUL {
-		l.load(op)
-		return
-	}
-	l.statement("%s = %v%s", l.scalar(op), op.Op, l.scalar(op.X))
 }

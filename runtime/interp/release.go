@@ -8,11 +8,53 @@ import (
 	"stride/runtime/internal/flow"
 )
 
-// release clears the registers of dead values, so that they keep no View alive.
-func (l *lowering) release(dead []ssa.Value) {
-	if registers := l.releasable(dead); len(registers) > 0 {
+// A dead register is stale until it is cleared, so that it keeps no View alive.
+// That can wait for the next place where much may be allocated, or the next loop.
+
+// mostStale bounds the work of following stale registers through a long function.
+const mostStale = 64
+
+// inherit begins a block with what is stale on any edge into it.
+func (l *lowering) inherit(block *ssa.BasicBlock) {
+	l.stale = nil
+	staleHere := func() []ssa.Value { return without(l.staleInto[block], l.flow.LiveIn(block)) }
+	if !l.flow.ClosesCycle(block) {
+		if l.stale = staleHere(); len(l.stale) > mostStale {
+			l.release()
+		}
+		return
+	}
+	var registers []int
+	l.host(func(f *frame) { f.clear(registers) })
+	l.lastly = append(l.lastly, func() { registers = l.releasable(staleHere()) }) // the back edges are still to come
+}
+
+func (l *lowering) noteDeaths(dead []ssa.Value) {
+	l.stale = append(l.stale, slices.DeleteFunc(dead, func(v ssa.Value) bool { return !l.needsRelease(v) })...)
+}
+
+func (l *lowering) bequeath(from, to *ssa.BasicBlock) {
+	dying := slices.DeleteFunc(without(l.liveOut(from), l.flow.LiveIn(to)), func(v ssa.Value) bool { return !l.needsRelease(v) })
+	l.staleInto[to] = slices.Concat(l.staleInto[to], l.stale, dying)
+}
+
+func mayAllocateMuch(instr ssa.Instruction) bool {
+	switch instr := instr.(type) {
+	case *ssa.Call:
+		_, isBuiltin := instr.Call.Value.(*ssa.Builtin)
+		return !isBuiltin
+	case *ssa.MakeSlice, *ssa.RunDefers:
+		return true
+	}
+	return false
+}
+
+// release clears the stale registers.
+func (l *lowering) release() {
+	if registers := l.releasable(l.stale); len(registers) > 0 {
 		l.host(func(f *frame) { f.clear(registers) })
 	}
+	l.stale = nil
 }
 
 func (f *frame) clear(registers []int) {
@@ -21,18 +63,23 @@ func (f *frame) clear(registers []int) {
 	}
 }
 
+func (l *lowering) needsRelease(v ssa.Value) bool {
+	if _, isBuiltin := v.(*ssa.Builtin); isBuiltin {
+		return false
+	}
+	// A recovered panic may return a named result from anywhere.
+	if landing := l.source.Recover; landing != nil && slices.Contains(l.flow.LiveIn(landing), v) {
+		return false
+	}
+	i := l.reg(v)
+	return l.registers[i].hasPointers && l.registers[i].constant == nil
+}
+
 func (l *lowering) releasable(values []ssa.Value) []int {
 	var registers []int
 	for _, v := range values {
-		if _, isBuiltin := v.(*ssa.Builtin); isBuiltin {
-			continue
-		}
-		// A recovered panic may return a named result from anywhere.
-		if landing := l.source.Recover; landing != nil && slices.Contains(l.flow.LiveIn(landing), v) {
-			continue
-		}
-		if i := l.reg(v); l.registers[i].hasPointers && l.registers[i].constant == nil {
-			registers = append(registers, i)
+		if l.needsRelease(v) {
+			registers = append(registers, l.reg(v))
 		}
 	}
 	return registers
@@ -75,10 +122,6 @@ func (l *lowering) deaths(block *ssa.BasicBlock) map[ssa.Instruction][]ssa.Value
 		}
 	}
 	return dying
-}
-
-func (l *lowering) deathsOnEdge(from, to *ssa.BasicBlock) []ssa.Value {
-	return without(l.liveOut(from), l.flow.LiveIn(to))
 }
 
 // without lists, once each, the values that are not among those to keep.

@@ -95,10 +95,10 @@ func (m *Machine) storeIfAssignable(target, err any) bool {
 		*(*any)(address) = err
 		return true
 	}
-	if m.dynamicType(err) != wanted {
+	if !wanted.holds(err) {
 		return false
 	}
-	wanted.unpack(address, err)
+	wanted.move(address, wanted.contents(&err))
 	return true
 }
 

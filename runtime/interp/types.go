@@ -24,6 +24,9 @@ type Type struct {
 	native      reflect.Type
 	size        int
 	hasPointers bool
+	// holder is for the native type if there is one, and else for the erased.
+	holder      holder
+	pointerType unsafe.Pointer // of a pointer to the erased type, as an any holds it
 	// move copies a value, keeping the garbage collector informed.
 	move       func(dst, src unsafe.Pointer)
 	methods    map[string]*function
@@ -33,7 +36,7 @@ type Type struct {
 
 type typeTable struct {
 	byGo     typeutil.Map
-	byNative map[reflect.Type]*Type
+	byNative map[unsafe.Pointer]*Type // by holder.dynamicType
 }
 
 func (m *Machine) typeOf(t types.Type) *Type {
@@ -41,19 +44,24 @@ func (m *Machine) typeOf(t types.Type) *Type {
 	if known := m.types.byGo.At(t); known != nil {
 		return known.(*Type)
 	}
-	result := &Type{Go: t, native: nativeType(t), machine: m}
-	result.erased = m.erase(t)
-	result.size = int(result.erased.Size())
-	result.hasPointers = hasPointers(result.erased)
-	result.move = mover(result)
+	result := newType(m.erase(t))
+	result.Go, result.native, result.machine = t, nativeType(t), m
 	m.types.byGo.Set(t, result)
 	if result.native != nil {
+		result.holder = holderOf(result.native)
 		if m.types.byNative == nil {
-			m.types.byNative = map[reflect.Type]*Type{}
+			m.types.byNative = map[unsafe.Pointer]*Type{}
 		}
-		m.types.byNative[result.native] = result
+		m.types.byNative[result.holder.dynamicType] = result
 	}
 	return result
+}
+
+func newType(erased reflect.Type) *Type {
+	t := &Type{erased: erased, size: int(erased.Size()), hasPointers: hasPointers(erased), holder: holderOf(erased)}
+	t.pointerType = holderOf(reflect.PointerTo(erased)).dynamicType
+	t.move = mover(t)
+	return t
 }
 
 // resultsOf is the type of a call: the one result, or else a tuple.
@@ -157,11 +165,6 @@ func hasPointers(t reflect.Type) bool {
 		return false
 	}
 	return t.Kind() > reflect.Complex128
-}
-
-// at is the variable of type t at an address.
-func (t *Type) at(address unsafe.Pointer) reflect.Value {
-	return reflect.NewAt(t.erased, address).Elem()
 }
 
 func (t *Type) allocate() unsafe.Pointer {
