@@ -22,7 +22,7 @@ type Analysis struct {
 
 	session *Session
 	src     *source
-	stages  []*types.Scope // of the package, each time that it was checked
+	stages  []types.Scope // of the package, each time that it was checked
 }
 
 // CheckSyntax returns a Rejection if a file or a cell cannot be read or parsed.
@@ -76,20 +76,21 @@ func (a *Analysis) Pos(offset int) token.Pos { return a.src.file.Pos(offset) }
 
 // Scope is the innermost scope at pos.
 func (a *Analysis) Scope(pos token.Pos) *types.Scope {
-	var innermost *types.Scope
-	for _, pkg := range slices.Backward(a.stages) {
-		if pkg.NumChildren() == 0 {
-			continue // the file has no package clause
-		}
-		file := pkg.Child(0)
-		for child := range file.Children() {
-			if child.Contains(pos) {
-				return child.Innermost(pos)
+	pkg := a.Package().Scope()
+	// The stage that holds pos is put back in place. Outside all code, the last one serves.
+	for _, *pkg = range slices.Backward(a.stages) {
+		for file := range pkg.Children() {
+			for child := range file.Children() {
+				if child.Contains(pos) {
+					return child.Innermost(pos)
+				}
 			}
 		}
-		innermost = cmp.Or(innermost, file)
 	}
-	return cmp.Or(innermost, types.Universe)
+	if *pkg = a.stages[len(a.stages)-1]; pkg.NumChildren() > 0 {
+		return pkg.Child(0)
+	}
+	return pkg
 }
 
 // Package is one from which the learner's unexported names can be seen.

@@ -38,8 +38,8 @@ type Cell struct {
 
 	info        *types.Info
 	pkg         *types.Package // owns the variables and functions, for go/ssa
-	stages      []*types.Scope
-	everyName   bool // put every earlier name in scope, and not just those mentioned
+	stages      []types.Scope  // the package's, after each stage
+	everyName   bool           // put every earlier name in scope, and not just those mentioned
 	mentioned   map[string]bool
 	methods     map[string][]*ast.FuncDecl // by receiver
 	changes     []*change

@@ -46,22 +46,24 @@ func (c *Cell) check() error {
 	return nil
 }
 
-// begin empties the notebook's package for another check, and returns a scope that encloses it.
+// checkIn checks a file as the whole of the notebook's package, whose scope lies in outer.
 //
-// All cells are checked as one types.Package, because go/types decides by its
-// address whose unexported fields a literal may set. But names cannot be taken
-// out of a package's scope, so the package is overwritten with a new one.
-func (c *Cell) begin() (pkg *types.Package, outer *types.Scope) {
-	pkg, outer = c.session.notebook.pkg, types.NewScope(types.Universe, token.NoPos, token.NoPos, "notebook")
-	*pkg = *newPackage()
+// All cells share one types.Package, because go/types goes by its address to
+// decide whose unexported fields a literal may set. Names cannot be taken out of
+// a scope, so the package's is overwritten with an empty one.
+func (c *Cell) checkIn(outer *types.Scope, file *ast.File, options checkOptions) error {
+	pkg := c.session.notebook.pkg
 	*pkg.Scope() = *types.NewScope(outer, token.NoPos, token.NoPos, "cell")
-	c.stages = append(c.stages, pkg.Scope())
-	return pkg, outer
+	faults, err := c.session.check(&checked{file, pkg, c.info}, options)
+	if err == nil {
+		c.faults, c.stages = append(c.faults, faults...), append(c.stages, *pkg.Scope())
+	}
+	return err
 }
 
 // stage checks declarations that see the names of the notebook and of the stages so far.
 func (c *Cell) stage(decls []ast.Decl, options checkOptions) error {
-	pkg, outer := c.begin()
+	pkg, outer := c.session.notebook.pkg, types.NewScope(types.Universe, token.NoPos, token.NoPos, "notebook")
 	names := c.mentioned
 	if c.everyName {
 		names = maps.Clone(names)
@@ -85,9 +87,7 @@ func (c *Cell) stage(decls []ast.Decl, options checkOptions) error {
 	}
 	file := &ast.File{Package: c.declarations.Package, Name: c.declarations.Name, Decls: decls,
 		FileStart: c.src.file.Pos(0), FileEnd: c.src.file.Pos(c.src.file.Size())}
-	faults, err := c.session.check(&checked{file, pkg, c.info}, options)
-	c.faults = append(c.faults, faults...)
-	return err
+	return c.checkIn(outer, file, options)
 }
 
 func (c *Cell) lookup(name string) *definition {
@@ -301,9 +301,7 @@ func (c *Cell) checkBodies() error {
 
 // checkProgram checks a whole program, which sees nothing of earlier cells, as a file.
 func (c *Cell) checkProgram() error {
-	pkg, _ := c.begin()
-	faults, err := c.session.check(&checked{c.declarations, pkg, c.info}, checkOptions{unusedImports: !c.isFile})
-	if c.faults = append(c.faults, faults...); err != nil || c.isFile {
+	if err := c.checkIn(types.Universe, c.declarations, checkOptions{unusedImports: !c.isFile}); err != nil || c.isFile {
 		return err
 	}
 	for _, decl := range c.declarations.Decls {

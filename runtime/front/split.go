@@ -66,7 +66,7 @@ func Split(text []byte) (parts []Part, stray int) {
 func kindOf(outer []token.Token, first bool) PartKind {
 	switch outer[0] {
 	case token.PACKAGE:
-		if first {
+		if first && len(outer) == 2 && outer[1] == token.IDENT {
 			return PackageClause
 		}
 	case token.IMPORT:

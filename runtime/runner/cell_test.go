@@ -229,7 +229,7 @@ func TestRerunningACellDoesNotGrowMemory(t *testing.T) {
 	const size = 1 << 20
 	for name, source := range map[string]string{
 		"same type":  `A := allocate(); par.For("touch", 1, func(i int) { A.Set(i, 1) })`,
-		"last value": `allocate().Mirror().Mirror()`,
+		"last value": `[]par.View1[byte]{allocate()}`,
 		"new type":   `type box[T any] struct{ v T }; func (b box[T]) get() T { return b.v }; B := box[par.View1[byte]]{allocate()}; func read() byte { return B.get().At(0) }; f := func() { B.get() }; f()`,
 		"failing":    `C := allocate(); panic(C)`,
 		"program":    "package main\nimport \"stride/runtime/par\"\nvar A = par.NewView1[byte](\"A\", 1<<20)\nfunc main() { A.Set(0, 1) }",
