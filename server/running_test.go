@@ -30,7 +30,7 @@ func TestEachFailureGivesAShortMessageAndServingGoesOn(t *testing.T) {
 		{"bad index", "", `par.NewView1[int]("v", 4).Set(4, 1)`, protocol.Panicked, "index 4"},
 		{"endless loop", "", "for {}", protocol.TimeLimit, "time limit"},
 		{"endless kernel", "", `par.For("k", 2, func(int) { for {} })`, protocol.TimeLimit, "time limit"},
-		{"endless recursion", "func down(n int) int { return down(n+1) + 1 }", "down(0)", protocol.StackLimit, "stack"},
+		{"endless recursion", "func down(n int) int { return down(n+1) + 1 }", "down(0)", protocol.StackLimit, "recursion"},
 		{"endless output", "", `for { fmt.Println("again and again and again and again") }`, protocol.OutputLimit, "output limit"},
 		{"huge View", "", `par.NewView1[float64]("v", 1<<40)`, protocol.MemoryLimit, "memory"},
 		{"huge slice", "", "fmt.Println(len(make([]float64, 1<<40)))", protocol.MemoryLimit, "memory"},
