@@ -41,7 +41,7 @@ func (h *Host) Kernel(memory kernel.Memory) core.Share {
 	if r.Refusal != nil {
 		panic(r.Refusal)
 	}
-	if true || !h.ready(r) {
+	if !h.ready(r) {
 		return nil
 	}
 	h.begin(r, memory)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"reflect"
+	"slices"
 	"strings"
 
 	"stride/runtime/backend"
@@ -32,7 +33,7 @@ type thrown struct {
 
 // abort ends the job.
 func (m *Machine) abort(verdict protocol.Verdict, format string, args ...any) {
-	panic(&thrown{verdict: verdict, message: fmt.Sprintf(format, args...), trace: m.trace()})
+	panic(&thrown{verdict: verdict, message: fmt.Sprintf(format, args...), trace: m.traceThrough(maxDepth)})
 }
 
 func (m *Machine) poll() {
@@ -41,11 +42,17 @@ func (m *Machine) poll() {
 	}
 }
 
-func (m *Machine) trace() []token.Pos {
-	const enough = 64
-	var trace []token.Pos
-	for f := m.top; f != nil && len(trace) < enough; f = f.caller {
-		trace = append(trace, f.pos)
+// trace is cheap, since a program may panic and recover many times.
+func (m *Machine) trace() []token.Pos { return m.traceThrough(longestTrace) }
+
+const longestTrace = 64
+
+// traceThrough lists the places in so many of the innermost frames, each once.
+func (m *Machine) traceThrough(frames int) (trace []token.Pos) {
+	for f := m.top; f != nil && frames > 0 && len(trace) < longestTrace; f, frames = f.caller, frames-1 {
+		if !slices.Contains(trace, f.pos) {
+			trace = append(trace, f.pos)
+		}
 	}
 	return trace
 }
@@ -56,7 +63,8 @@ func (m *Machine) catch(panicked any) *thrown {
 	if !ok {
 		t = &thrown{value: panicked, trace: m.trace()}
 		if fault, ok := panicked.(*backend.Fault); ok {
-			t.value, t.trace = fault.Value, append(fault.Trace, t.trace...)
+			// Compiled code knows better than the frame that entered it where it was.
+			t.value, t.trace = fault.Value, append(fault.Trace, t.trace[1:]...)
 		}
 		t.verdict, t.message = m.verdictOn(t.value)
 		if refusal, ok := t.value.(*kernel.Refusal); ok {

@@ -26,8 +26,9 @@ func allocate[T Number, I [1]int | [2]int | [3]int](label string, extent I, layo
 	for d := range len(extent) {
 		extents[d] = extent[d]
 	}
+	var zero T
 	v := view[T, I]{extent: extent}
-	v.memory = core.Allocate(label, int(unsafe.Sizeof(*v.data)), len(extent), extents, layout == LayoutLeft)
+	v.memory = core.Allocate(label, int(unsafe.Sizeof(zero)), len(extent), extents, layout == LayoutLeft)
 	v.data = (*T)(v.memory.Data())
 	for d := range len(extent) {
 		v.stride[d] = v.memory.Stride(d)

@@ -1,0 +1,117 @@
+package kernel
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"stride/runtime/internal/check"
+	"stride/runtime/internal/intrinsic"
+)
+
+// libraryCall is a call of a native function, which must be one that C has too.
+func (b *builder) libraryCall(fn *ssa.Function, args []operand) operand {
+	var formulas string
+	leaves := slices.Concat(args...)
+	switch path := intrinsic.Package(fn); path {
+	case "math":
+		formulas = mathFormulas(fn.Name())
+	case "math/cmplx":
+		formulas = complexFormulas(fn.Name())
+	case "math/bits":
+		formulas = b.bitsFormulas(fn.Name(), leaves)
+	case "fmt":
+		b.here.refuse("of package fmt, kernels can call only Print, Printf and Println, without using their results")
+	case "math/rand", "math/rand/v2":
+		b.here.refuse("kernels cannot call %s, whose state all iterations would share; fill a View with random numbers before the launch", nameOf(fn))
+	}
+	if formulas == "" {
+		b.here.refuse("kernels cannot call %s; call it before the launch and capture the result", nameOf(fn))
+	}
+	var results operand
+	remaining := strings.Split(formulas, ";")
+	for result := range fn.Signature.Results().Variables() {
+		for range width(result.Type()) {
+			results = append(results, b.compute(kindOf(result.Type()), remaining[len(results)], leaves...))
+		}
+	}
+	return results
+}
+
+// mathFormulas gives a C expression for each result of a function of package math, with semicolons between.
+func mathFormulas(name string) string {
+	switch name {
+	case "Acos", "Acosh", "Asin", "Asinh", "Atan", "Atanh", "Cbrt", "Ceil", "Cos", "Cosh", "Erf", "Erfc", "Exp", "Exp2", "Expm1",
+		"Floor", "J0", "J1", "Log", "Log1p", "Log2", "Logb", "Round", "Sin", "Sinh", "Sqrt", "Tan", "Tanh", "Trunc", "Y0", "Y1":
+		return "__builtin_" + strings.ToLower(name) + "($0)"
+	case "Atan2", "Copysign", "Hypot", "Nextafter", "Pow", "Remainder":
+		return "__builtin_" + strings.ToLower(name) + "($0, $1)"
+	}
+	return map[string]string{
+		"Abs":             "__builtin_fabs($0)",
+		"Dim":             "$0 - $1 <= 0 ? 0 : $0 - $1",
+		"FMA":             "__builtin_fma($0, $1, $2)",
+		"Float32bits":     "f32_bits($0)",
+		"Float32frombits": "f32_from($0)",
+		"Float64bits":     "f64_bits($0)",
+		"Float64frombits": "f64_from($0)",
+		"Frexp":           "fraction($0);exponent($0)",
+		"Gamma":           "__builtin_tgamma($0)",
+		"Ilogb":           "$0 != $0 ? 2147483647 : __builtin_ilogb($0)",
+		"Inf":             "$0 >= 0 ? INF : -INF",
+		"IsInf":           "$1 >= 0 && $0 == INF || $1 <= 0 && $0 == -INF",
+		"IsNaN":           "$0 != $0",
+		"Jn":              "__builtin_jn($0, $1)",
+		"Ldexp":           "__builtin_scalbln($0, $1)",
+		"Lgamma":          "$0 == -INF ? $0 : __builtin_lgamma($0);$0 < 0 && $0 != __builtin_floor($0) && __builtin_fmod(__builtin_floor($0), 2) != 0 ? -1 : 1",
+		"Log10":           "__builtin_log2($0) * 0x1.34413509f79ffp-2",
+		"Max":             "$0 == INF || $1 == INF ? INF : float_max($0, $1)",
+		"Min":             "$0 == -INF || $1 == -INF ? -INF : float_min($0, $1)",
+		"Mod":             "__builtin_fmod($0, $1)",
+		"Modf":            "__builtin_trunc($0);__builtin_copysign($0 - __builtin_trunc($0), $0)",
+		"NaN":             "NAN",
+		"Nextafter32":     "__builtin_nextafterf($0, $1)",
+		"Pow10":           "__builtin_pow(10, $0)",
+		"RoundToEven":     "__builtin_rint($0)",
+		"Signbit":         "f64_bits($0) >> 63",
+		"Sincos":          "__builtin_sin($0);__builtin_cos($0)",
+		"Yn":              "__builtin_yn($0, $1)",
+	}[name]
+}
+
+func complexFormulas(name string) string {
+	return map[string]string{
+		"Abs":   "__builtin_hypot($0, $1)",
+		"Conj":  "$0;-$1",
+		"Phase": "__builtin_atan2($1, $0)",
+		"Polar": "__builtin_hypot($0, $1);__builtin_atan2($1, $0)",
+		"Rect":  "$0 * __builtin_cos($1);$0 * __builtin_sin($1)",
+	}[name]
+}
+
+// bitsFormulas also adds the checks of a division, whose divisor it replaces among args.
+func (b *builder) bitsFormulas(name string, args []*value) string {
+	name = strings.TrimRight(name, "0123456789")
+	if name == "Div" || name == "Rem" {
+		args[2] = b.check("$0 == 0", func([]uint64) { check.DivideByZero() }, args[2])
+	}
+	if name == "Div" {
+		args[2] = b.check("$0 <= $1", func([]uint64) { panic(check.Errorf("integer overflow")) }, args[2], args[0])
+	}
+	return strings.ReplaceAll(map[string]string{
+		"Add":           "$0 + $1 + $2;((u128)$0 + $1 + $2) >> W",
+		"Div":           "long_division($0, $1, $2, W).quotient;long_division($0, $1, $2, W).remainder",
+		"LeadingZeros":  "W - bit_length($0)",
+		"Len":           "bit_length($0)",
+		"Mul":           "(u128)$0 * $1 >> W;$0 * $1",
+		"OnesCount":     "ones($0)",
+		"Rem":           "long_division($0 % $2, $1, $2, W).remainder",
+		"Reverse":       "reverse($0) >> (64 - W)",
+		"ReverseBytes":  "__builtin_bswap64($0) >> (64 - W)",
+		"RotateLeft":    "(u64)$0 << ($1 & (W - 1)) | $0 >> (-$1 & (W - 1))",
+		"Sub":           "$0 - $1 - $2;((u128)$0 - $1 - $2) >> 127",
+		"TrailingZeros": "$0 ? __builtin_ctzll($0) : W",
+	}[name], "W", fmt.Sprint(8*args[0].kind.size()))
+}

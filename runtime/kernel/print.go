@@ -1,0 +1,244 @@
+package kernel
+
+import (
+	_ "embed"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"stride/runtime/internal/layout"
+)
+
+//go:embed header.h
+var header string
+
+// File is the C text of a library in which routines[i] is named Symbol(i).
+func File(routines []*Routine) string {
+	var text strings.Builder
+	text.WriteString(header)
+	for i, routine := range routines {
+		fmt.Fprintf(&text, "\nROUTINE(%s) {\n%s}\n", Symbol(i), routine.body)
+	}
+	return text.String()
+}
+
+// Symbol names a routine in its File.
+func Symbol(i int) string { return fmt.Sprint("routine", i) }
+
+// A printer writes a graph as the body of a C function.
+type printer struct {
+	*builder
+	routine      *Routine
+	code         strings.Builder
+	declarations strings.Builder
+	scalars      [ptr + 1][]string
+	names        int
+	labels       map[*block]int
+	siteNumbers  map[*Site]int
+}
+
+func (b *builder) print() *Routine {
+	p := &printer{builder: b, routine: &Routine{Words: b.outputWords}, labels: map[*block]int{}, siteNumbers: map[*Site]int{}}
+	var printed []*block
+	for _, block := range b.graph.Order {
+		if !p.isPassage(block) {
+			p.labels[block] = len(printed)
+			printed = append(printed, block)
+		}
+	}
+	for _, block := range printed {
+		p.block(block)
+	}
+	for k, names := range p.scalars {
+		for line := range slices.Chunk(names, 16) {
+			fmt.Fprintf(&p.declarations, "\t%v %s;\n", kind(k), strings.Join(line, ", "))
+		}
+	}
+	p.routine.body = p.declarations.String() + p.code.String()
+	return p.routine
+}
+
+// isPassage reports whether a block only leads to the next, so that it need not be written.
+func (p *printer) isPassage(b *block) bool {
+	return len(b.preds) == 1 && len(b.succs) == 1 && len(b.values) == 0
+}
+
+func (p *printer) line(format string, args ...any) { fmt.Fprintf(&p.code, "\t"+format+"\n", args...) }
+
+func (p *printer) newName(prefix string) string {
+	p.names++
+	return fmt.Sprint(prefix, p.names)
+}
+
+func (p *printer) newScalar(k kind, prefix string) string {
+	name := p.newName(prefix)
+	p.scalars[k] = append(p.scalars[k], name)
+	return name
+}
+
+// ref is a C expression for a value, which binds as tightly as a name.
+func (p *printer) ref(v *value) string {
+	switch v = v.checked(); v.op {
+	case opConstant:
+		return literal(v)
+	case opParameter:
+		return v.text
+	case opOffset:
+		return fmt.Sprintf("(%s + %d)", p.ref(v.args[0]), v.bits)
+	case opElement:
+		return fmt.Sprintf("(%s + %s * %d)", p.ref(v.args[0]), p.ref(v.args[1]), v.bits)
+	}
+	if v.name == "" && v.op == opVariable {
+		v.name = p.declare(v.variable)
+	} else if v.name == "" {
+		v.name = p.newScalar(v.kind, "v")
+	}
+	return v.name
+}
+
+func literal(v *value) string {
+	switch v.kind {
+	case f32:
+		return fmt.Sprintf("(%xf)", math.Float32frombits(uint32(v.bits)))
+	case f64:
+		return fmt.Sprintf("(%x)", math.Float64frombits(v.bits))
+	case i64:
+		if n := int64(v.bits); n != math.MinInt64 {
+			return fmt.Sprintf("(%dL)", n)
+		}
+	}
+	return fmt.Sprintf("((%v)%#xUL)", v.kind, v.bits)
+}
+
+// declare gives a variable room on the stack, or among the arguments.
+func (p *printer) declare(v *variable) string {
+	if v.place == nil {
+		name := p.newName("local")
+		fmt.Fprintf(&p.declarations, "\tLOCAL(%s, %d);\n", name, max(1, layout.Size(v.typ)))
+		return name
+	}
+	name, input := p.newName("input"), Input{Place: v.place, Word: p.routine.Words}
+	if input.Copied = p.region == nil; input.Copied {
+		input.Size = layout.Size(v.typ)
+		p.routine.Words += wordsFor(input.Size)
+		fmt.Fprintf(&p.declarations, "\tptr %s = (ptr)&arguments[%d];\n", name, input.Word)
+	} else {
+		p.routine.Words++
+		fmt.Fprintf(&p.declarations, "\tptr %s = (ptr)arguments[%d];\n", name, input.Word)
+	}
+	p.routine.Inputs = append(p.routine.Inputs, input)
+	return name
+}
+
+func (p *printer) expand(v *value) string {
+	return os.Expand(v.text, func(digit string) string {
+		i, _ := strconv.Atoi(digit) // the texts are ours
+		return p.ref(v.args[i])
+	})
+}
+
+func (p *printer) siteNumber(site *Site, at where) int {
+	if p.siteNumbers[site] == 0 {
+		site.Trace = at.trace()
+		p.routine.Sites = append(p.routine.Sites, *site)
+		p.siteNumbers[site] = len(p.routine.Sites)
+	}
+	return p.siteNumbers[site]
+}
+
+// report is the statements that leave a value's arguments in the frame.
+func (p *printer) report(v *value) string {
+	var text strings.Builder
+	for i, arg := range v.args {
+		form := "OPERAND(%d, %s); "
+		if arg.kind.isFloat() {
+			form = "OPERAND(%d, f64_bits(%s)); "
+		}
+		fmt.Fprintf(&text, form, i, p.ref(arg))
+	}
+	return text.String()
+}
+
+func (p *printer) statement(v *value) {
+	switch v.op {
+	case opExpression:
+		p.line("%s = %s;", p.ref(v), p.expand(v))
+	case opLoad:
+		p.line("%s = *(%v *)%s;", p.ref(v), v.kind, p.ref(v.args[0]))
+	case opStore:
+		p.line("*(%v *)%s = %s;", v.leaf.kind, p.ref(v.args[0]), p.ref(v.args[1]))
+	case opZero:
+		p.line("__builtin_memset(%s, 0, %s);", p.ref(v.args[0]), p.ref(v.args[1]))
+	case opCopy:
+		p.line("__builtin_memmove(%s, %s, %s);", p.ref(v.args[0]), p.ref(v.args[1]), p.ref(v.args[2]))
+	case opCheck:
+		p.line("if (RARELY(%s)) { %sreturn %d; }", p.expand(v), p.report(v), p.siteNumber(v.site, v.where))
+	case opPrint:
+		p.line("%sframe->print(frame, %d);", p.report(v), p.siteNumber(v.site, v.where))
+	}
+}
+
+func (p *printer) block(b *block) {
+	fmt.Fprintf(&p.code, "B%d:\n", p.labels[b])
+	if p.graph.ClosesCycle(b) {
+		var counted *countedLoop
+		if loop := p.graph.LoopOf(b); loop != nil && loop.Header == b {
+			counted = analyseLoop(p.graph, loop)
+		}
+		if counted == nil || !counted.isBrief() {
+			p.line("POLL(%d);", p.siteNumber(new(Site), b.where))
+			if counted != nil && counted.gains() {
+				p.uncheckedCopy(counted)
+			}
+		}
+	}
+	for _, v := range b.values {
+		p.statement(v)
+	}
+	p.terminator(b, nil)
+}
+
+// terminator ends a block. Jumps inside the unchecked loop, if there is one, stay in its unchecked copy.
+func (p *printer) terminator(b *block, unchecked *countedLoop) {
+	switch {
+	case b.stop != nil:
+		p.line("return %d;", p.siteNumber(b.stop, where{}))
+	case len(b.succs) == 0:
+		p.line("return 0;")
+	case b.cond == nil:
+		p.line("%s", p.jump(b, b.succs[0], unchecked))
+	default:
+		p.line("if (%s) { %s }", p.ref(b.cond), p.jump(b, b.succs[0], unchecked))
+		p.line("%s", p.jump(b, b.succs[1], unchecked))
+	}
+}
+
+// jump is the statements that set the phis of a block, all at once, and go there.
+func (p *printer) jump(from, to *block, unchecked *countedLoop) string {
+	for p.isPassage(to) {
+		from, to = to, to.succs[0]
+	}
+	var saves, moves strings.Builder
+	edge := slices.Index(to.preds, from)
+	for _, phi := range to.phis {
+		arg := phi.args[edge].checked()
+		if arg == phi {
+			continue
+		}
+		source := p.ref(arg)
+		if arg.op == opPhi || arg.op == opOffset || arg.op == opElement {
+			saved := p.newScalar(phi.kind, "t")
+			fmt.Fprintf(&saves, "%s = %s; ", saved, source)
+			source = saved
+		}
+		fmt.Fprintf(&moves, "%s = %s; ", p.ref(phi), source)
+	}
+	prefix := "B"
+	if unchecked != nil && unchecked.Contains(to) {
+		prefix = "U"
+	}
+	return fmt.Sprintf("%s%sgoto %s%d;", &saves, &moves, prefix, p.labels[to])
+}
