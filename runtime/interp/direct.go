@@ -77,8 +77,8 @@ func directWrite[A any](write func(*strings.Builder, A) (int, error)) callable {
 	})
 }
 
-// callback makes a func of type t without reflect, if it is one with which a sort calls back.
-func callback(t reflect.Type, closure *Closure) any {
+// directCallback makes a func of type t without reflect, if it is one with which a sort calls back.
+func (m *Machine) directCallback(t reflect.Type, closure *Closure) any {
 	if t != reflect.TypeFor[func(int, int) bool]() && t != reflect.TypeFor[func(int, int)]() {
 		return nil
 	}
@@ -88,7 +88,7 @@ func callback(t reflect.Type, closure *Closure) any {
 	args := addresses{unsafe.Pointer(&first), unsafe.Pointer(&second)}
 	less := func(i, j int) bool {
 		first, second = i, j
-		closure.call(args, unsafe.Pointer(&answer))
+		m.callBack(closure, args, unsafe.Pointer(&answer))
 		return answer
 	}
 	if t.NumOut() == 0 {

@@ -13,6 +13,13 @@ import (
 // maxDepth is the number of calls that may be in progress.
 const maxDepth = 100_000
 
+// bytesPerCall is what a call in progress may take, with room for the stack to double.
+// Under a small memory limit, it keeps an endless recursion from being taken for a huge allocation.
+const bytesPerCall = 32 << 10
+
+// callbackDepth is what a call from native code counts as, for the stack that fmt or sort has used.
+const callbackDepth = 20
+
 // A callable takes the addresses of its arguments and of its result, which is a
 // tuple unless there is exactly one. It copies what it keeps.
 type callable func(closure *Closure, args []unsafe.Pointer, result unsafe.Pointer)
@@ -110,8 +117,8 @@ const leave = -1
 func (b *body) call(closure *Closure, args []unsafe.Pointer, result unsafe.Pointer) {
 	m := b.machine
 	m.poll()
-	if m.depth >= maxDepth {
-		m.abort(protocol.StackLimit, "calls are nested more than %d deep; does the recursion end?", maxDepth)
+	if m.depth >= maxDepth || m.MemoryLimit > 0 && int64(m.depth)*bytesPerCall > m.MemoryLimit {
+		m.abort(protocol.StackLimit, "calls are nested too deeply; does the recursion end?")
 	}
 	f := b.takeFrame()
 	for i, param := range b.params {

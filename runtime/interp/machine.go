@@ -128,6 +128,15 @@ func (m *Machine) Clear(g *ssa.Global) {
 	}
 }
 
+// Forget frees the lowered code of a function and of its closures, once nothing
+// else holds it. The function can still be called, but must not be linked to another.
+func (m *Machine) Forget(fn *ssa.Function) {
+	delete(m.functions, fn)
+	for _, closure := range fn.AnonFuncs {
+		m.Forget(closure)
+	}
+}
+
 // Link makes every later call of from, interpreted or compiled, a call of to, which has the same signature.
 // Linking a function to itself undoes its link.
 func (m *Machine) Link(from, to *ssa.Function) {

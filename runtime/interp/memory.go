@@ -168,6 +168,9 @@ func (l *lowering) slice(instr *ssa.Slice) {
 	}
 	dst, lowOf, highOf, limitOf := l.reg(instr), bound(instr.Low), bound(instr.High), bound(instr.Max)
 	verify, isString := check.BoundsOf(instr), layout.Is(instr.Type(), types.IsString)
+	if array, ok := instr.X.(*ssa.Alloc); ok && array.Comment == "makeslice" { // go/ssa's form of make with a constant capacity
+		verify = func(_, length, capacity, _ int) { _ = make([]struct{}, length, capacity) }
+	}
 	l.host(func(f *frame) {
 		whole := read(f)
 		low, high, limit := lowOf(f, 0), highOf(f, whole.Len), limitOf(f, whole.Cap)

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"stride/runtime/internal/layout"
 	"stride/runtime/library"
 )
 
@@ -37,9 +38,21 @@ func (m *Machine) nativeVariable(g *ssa.Global) unsafe.Pointer {
 
 // nativeFunction binds a function that has no body.
 func (m *Machine) nativeFunction(fn *ssa.Function) callable {
+	call := m.callableOf(m.symbol(fn))
+	size, allocates := map[string]int{"Grow": 1, "Perm": layout.Word}[fn.Name()]
+	if !allocates {
+		return call
+	}
+	return func(_ *Closure, args addresses, result unsafe.Pointer) {
+		m.checkRoom(&Type{size: size}, max(0, *(*int)(args[len(args)-1])))
+		call(nil, args, result)
+	}
+}
+
+func (m *Machine) symbol(fn *ssa.Function) reflect.Value {
 	if receiver := fn.Signature.Recv(); receiver != nil {
 		method, _ := nativeType(receiver.Type()).MethodByName(fn.Name())
-		return m.callableOf(method.Func)
+		return method.Func
 	}
 	native := m.supplied(fn.String())
 	if native == nil {
@@ -48,7 +61,7 @@ func (m *Machine) nativeFunction(fn *ssa.Function) callable {
 	if native == nil {
 		panic(fmt.Errorf("the library has no %v", fn))
 	}
-	return m.callableOf(reflect.ValueOf(native))
+	return reflect.ValueOf(native)
 }
 
 // callableOf lets the program call a native function.
@@ -73,7 +86,7 @@ func (m *Machine) callableOf(native reflect.Value) callable {
 
 // nativeFunc lets native code call the program, through a func of type t.
 func (m *Machine) nativeFunc(t reflect.Type, closure *Closure) reflect.Value {
-	if function := callback(t, closure); function != nil {
+	if function := m.directCallback(t, closure); function != nil {
 		return reflect.ValueOf(function)
 	}
 	results := resultTuple(t)
@@ -83,13 +96,19 @@ func (m *Machine) nativeFunc(t reflect.Type, closure *Closure) reflect.Value {
 			args[i] = reflect.New(held(value.Type())).UnsafePointer()
 			m.fromNative(args[i], value)
 		}
-		closure.call(args, result)
+		m.callBack(closure, args, result)
 		out := make([]reflect.Value, t.NumOut())
 		for i := range out {
 			out[i] = m.toNative(t.Out(i), unsafe.Add(result, results.Field(i).Offset))
 		}
 		return out
 	})
+}
+
+func (m *Machine) callBack(closure *Closure, args addresses, result unsafe.Pointer) {
+	m.depth += callbackDepth
+	defer func() { m.depth -= callbackDepth }()
+	closure.call(args, result)
 }
 
 // held is a type whose memory can hold what the interpreter makes of a native type.

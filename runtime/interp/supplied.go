@@ -103,16 +103,16 @@ func (m *Machine) storeIfAssignable(target, err any) bool {
 }
 
 // pull is iter.Pull for a sequence whose values travel some other way. The
-// sequence runs as a coroutine, with a chain of frames of its own.
+// sequence runs as a coroutine, whose chain of frames hangs from whoever resumed it last.
 func (m *Machine) pull(run func(pause func() bool)) (resume func() bool, stop func()) {
 	next, end := iter.Pull(func(yield func(struct{}) bool) {
 		run(func() bool { return yield(struct{}{}) })
 	})
-	var top *frame
-	depth := 0
+	base := &frame{body: &body{}}
+	top, depth := base, 0
 	enter := func() (leave func()) {
 		outerTop, outerDepth := m.top, m.depth
-		m.top, m.depth = top, outerDepth+depth
+		base.caller, m.top, m.depth = outerTop, top, outerDepth+depth
 		return func() {
 			top, depth = m.top, m.depth-outerDepth
 			m.top, m.depth = outerTop, outerDepth

@@ -1,30 +1,40 @@
 // Package amend rewrites well-typed syntax where go/ssa would give it another
 // meaning than Go's compiler does.
-//
-// The result is for go/ssa alone, which finds variables through types.Info and
-// ignores scopes. So a block may stand for a statement that declares something.
 package amend
 
 import (
 	"go/ast"
 	"go/types"
-
-	"golang.org/x/tools/go/ast/astutil"
 )
 
 // File rewrites a file that has no type errors, and adds what it makes to info.
-func File(file *ast.File, pkg *types.Package, info *types.Info) {
-	astutil.Apply(file, nil, func(c *astutil.Cursor) bool {
-		switch node := c.Node().(type) {
+func File(file *ast.File, info *types.Info) {
+	for node := range ast.Preorder(file) {
+		switch node := node.(type) {
 		case *ast.FuncDecl:
 			keepDefers(node.Body, info)
 		case *ast.FuncLit:
 			keepDefers(node.Body, info)
-		case ast.Stmt:
-			callsFirst(c, &hoister{pkg: pkg, info: info})
+		case *ast.RangeStmt:
+			countOnly(node, info)
 		}
-		return true
-	})
+	}
+}
+
+// countOnly turns range *p into range p if only the array's indices are wanted, since p may then be nil.
+func countOnly(loop *ast.RangeStmt, info *types.Info) {
+	star, ok := ast.Unparen(loop.X).(*ast.StarExpr)
+	if !ok || loop.Value != nil {
+		return
+	}
+	for node := range ast.Preorder(star) {
+		if _, isCall := node.(*ast.CallExpr); isCall {
+			return
+		}
+	}
+	if _, isArray := info.TypeOf(star).Underlying().(*types.Array); isArray {
+		loop.X = star.X
+	}
 }
 
 // keepDefers gives a function an empty defer of its own if it defers in a range

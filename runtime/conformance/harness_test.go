@@ -1,0 +1,103 @@
+package conformance
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"stride/runtime/protocol"
+	"stride/runtime/runner"
+	"stride/sandbox"
+)
+
+func TestMain(m *testing.M) {
+	sandbox.ServeIfChild(runner.Serve)
+	os.Exit(m.Run())
+}
+
+// skip is for a test that this machine cannot run, which is a failure under CI.
+func skip(t *testing.T, reason any) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatal(reason)
+	}
+	t.Skip(reason)
+}
+
+// engine runs programs, with or without a C compiler.
+type engine struct {
+	*sandbox.Sandbox
+	limits sandbox.Limits
+}
+
+const (
+	interpreted = "none"
+	compiled    = "" // by the machine's own C compiler, where a loop is hot
+)
+
+func newEngine(t *testing.T, compiler string) engine {
+	box, err := sandbox.New(sandbox.Config{Compiler: compiler, CacheDir: t.TempDir()})
+	if err != nil {
+		skip(t, err)
+	}
+	limits := sandbox.DefaultLimits()
+	limits.Time = 5 * time.Minute
+	return engine{box, limits}
+}
+
+// outcome is a job's result, with both streams of its output in the order of writing.
+type outcome struct {
+	protocol.Result
+	output string
+}
+
+func (e engine) run(t *testing.T, name string, source []byte) outcome {
+	var output strings.Builder
+	job := protocol.Job{Kind: protocol.Program, File: protocol.File{Name: name, Source: source}}
+	result := e.Run(t.Context(), e.limits, job, func(report protocol.Report) {
+		if report.Output != nil {
+			output.Write(report.Output.Data)
+		}
+	})
+	return outcome{result, output.String()}
+}
+
+// differenceFrom is empty if the program ran to its end and printed what is wanted.
+func (o outcome) differenceFrom(want string) string {
+	if o.Verdict != protocol.OK {
+		return fmt.Sprintf("%s: %v\nafter printing %.500q", o.Verdict, o.Diagnostics, o.output[max(0, len(o.output)-500):])
+	}
+	gotLines, wantLines := strings.SplitAfter(o.output, "\n"), strings.SplitAfter(want, "\n")
+	for i := range min(len(gotLines), len(wantLines)) {
+		if gotLines[i] != wantLines[i] {
+			return fmt.Sprintf("line %d differs:\n got %q\nwant %q", i+1, gotLines[i], wantLines[i])
+		}
+	}
+	return ""
+}
+
+// each runs a subtest for every name, two at a time, and waits for them all.
+func each(t *testing.T, names []string, test func(t *testing.T, name string)) {
+	var running sync.WaitGroup
+	turns := make(chan struct{}, 2)
+	for _, name := range names {
+		turns <- struct{}{}
+		running.Go(func() {
+			defer func() { <-turns }()
+			t.Run(name, func(t *testing.T) { test(t, name) })
+		})
+	}
+	running.Wait()
+}
+
+func read(t *testing.T, name string) []byte {
+	t.Helper()
+	content, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
