@@ -9,6 +9,7 @@ import (
 
 	"stride/runtime/internal/flow"
 	"stride/runtime/internal/layout"
+	"stride/runtime/protocol"
 )
 
 // maxValues bounds a routine, since inlining can multiply a small program without end.
@@ -75,9 +76,9 @@ func (b *builder) newScope(fn *ssa.Function) *scope {
 func (b *builder) inline(callee *static, args []operand) operand {
 	fn := callee.function
 	for caller := b.here.scope; caller != nil; caller = caller.calledAt.scope {
-		// A helper may be entered again with another closure, as nested patterns do, so a repeat alone proves nothing.
-		if caller.function == fn && (!takesFunc(fn) || caller.depth() > maxNesting) {
-			b.here.refuse("kernels cannot recurse, and %s calls itself; write it as a loop", fn.Name())
+		// Helpers and closures may be entered again with other closures, as nested patterns are, so a repeat proves nothing.
+		if caller.function == fn && (!takesFunc(fn) && len(fn.FreeVars) == 0 || caller.depth() > maxNesting) {
+			b.here.refuse("kernels cannot recurse, and this call leads back to itself; write it as a loop")
 		}
 	}
 	s := b.newScope(fn)
@@ -251,14 +252,28 @@ func (b *builder) literal(c *ssa.Const) operand {
 	case c.Value == nil:
 		return b.zero(c.Type())
 	case layout.Is(c.Type(), types.IsString):
-		text := goconstant.StringVal(c.Value)
-		return operand{b.placed(Place{kind: placeText, text: text}, c.Type(), ""), integer(len(text))}
+		return b.constantString(goconstant.StringVal(c.Value))
 	}
 	var parts operand
 	for _, bits := range layout.Bits(c) {
 		parts = append(parts, constant(kindOf(c.Type()), bits))
 	}
 	return parts
+}
+
+func (b *builder) constantString(text string) operand {
+	if len(text) > protocol.MaxSourceBytes { // helpers that each double a string
+		b.here.refuse(noStrings)
+	}
+	return operand{b.placed(Place{kind: placeText, text: text}, types.Typ[types.String], ""), integer(len(text))}
+}
+
+// textOf is the text of a string, which must be a constant.
+func (b *builder) textOf(s operand) string {
+	if s[0].op != opVariable || s[0].variable.place == nil || s[0].variable.place.kind != placeText {
+		b.here.refuse(noStrings)
+	}
+	return s[0].variable.place.text
 }
 
 func (b *builder) instruction(instr ssa.Instruction) {

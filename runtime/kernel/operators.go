@@ -48,8 +48,10 @@ func (b *builder) cast(k kind, x *value) *value {
 func (b *builder) binary(instr *ssa.BinOp) operand {
 	x, y, t := b.operand(instr.X), b.operand(instr.Y), instr.X.Type()
 	switch operator := instr.Op; {
+	case layout.Is(t, types.IsString) && operator == token.ADD:
+		return b.constantString(b.textOf(x) + b.textOf(y))
 	case layout.Is(t, types.IsString):
-		b.here.refuse(noStrings)
+		return operand{truth(goconstant.Compare(goconstant.MakeString(b.textOf(x)), operator, goconstant.MakeString(b.textOf(y))))}
 	case layout.Is(t, types.IsOrdered) && layout.Is(instr.Type(), types.IsBoolean):
 		return operand{b.compare(operator, x[0], y[0])}
 	case operator == token.EQL:

@@ -32,10 +32,7 @@ func (b *builder) add(m *message, t types.Type, contents operand) {
 			types.TypeString(t, (*types.Package).Name))
 	}
 	if layout.Is(basic, types.IsString) {
-		if contents[0].op != opVariable || contents[0].variable.place == nil || contents[0].variable.place.kind != placeText {
-			b.here.refuse(noStrings)
-		}
-		text := contents[0].variable.place.text
+		text := b.textOf(contents)
 		m.decoders = append(m.decoders, func([]uint64) any { return text })
 		return
 	}
