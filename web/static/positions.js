@@ -20,7 +20,7 @@ export function fromBytes(text, bytes) {
 }
 
 /**
- * Finds the word that a diagnostic points at.
+ * Finds the word that a diagnostic points at. Go places a call or an index at its bracket, so that takes in the name before it.
  * @param {string} text
  * @param {Diagnostic} diagnostic
  * @returns {Mark}
@@ -31,5 +31,6 @@ export function locate(text, { line = 1, column = 1, message }) {
   const start = all.slice(0, line - 1).reduce((sum, earlier) => sum + earlier.length + 1, 0);
   const indent = fromBytes(all[line - 1], Math.max(column - 1, 0));
   const word = /^[\p{L}\p{N}_]+|^./u.exec(all[line - 1].slice(indent))?.[0] ?? "";
-  return { from: start + indent, to: start + indent + word.length, message };
+  const name = /^[([]$/.test(word) ? (/[\p{L}\p{N}_.]*$/u.exec(all[line - 1].slice(0, indent).slice(-80))?.[0] ?? "") : "";
+  return { from: start + indent - name.length, to: start + indent + word.length, message };
 }
