@@ -13,8 +13,8 @@ import (
 
 // compiler is a C compiler that builds shared libraries in confinement.
 type compiler struct {
-	command   []string // an absolute path, and all the flags
-	toolchain []string // what it may read and run
+	command   []string        // an absolute path, and all the flags
+	toolchain func() []string // what it may read and run
 	timeLimit time.Duration
 	// identity is all but the source that decides what the library is.
 	identity func() string
@@ -36,13 +36,14 @@ func (c *compiler) compile(ctx context.Context, source string) ([]byte, error) {
 		compileMemory>>10, maxFileBytes/blockSize, c.timeLimit.Seconds()+1)
 	var messages headBuffer
 	cmd := exec.Command("/bin/sh", append([]string{"-c", limited, "sh"}, c.command...)...)
-	cmd.Dir, cmd.Env = scratch, []string{"PATH=" + os.Getenv("PATH"), "TMPDIR=" + scratch, "LC_ALL=C"}
+	cmd.Dir = scratch
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "LD_LIBRARY_PATH=" + os.Getenv("LD_LIBRARY_PATH"), "TMPDIR=" + scratch, "LC_ALL=C"}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(source), &messages, &messages
 	cmd.WaitDelay = stopGrace
 
 	ctx, cancel := context.WithTimeoutCause(ctx, c.timeLimit, fmt.Errorf("the C compiler took more than %v", c.timeLimit))
 	defer cancel()
-	process, err := startCompiler(ctx, cmd, c.toolchain)
+	process, err := startCompiler(ctx, cmd, c.toolchain())
 	if err != nil {
 		return nil, fmt.Errorf("starting the C compiler: %w", err)
 	}

@@ -87,6 +87,18 @@ func TestChoiceOfCompiler(t *testing.T) {
 	}
 }
 
+func TestLinkerInAnotherPrefix(t *testing.T) {
+	binutils, libraries := t.TempDir(), t.TempDir()
+	writeFile(t, filepath.Join(binutils, "lib", "script"), "linked ")
+	writeFile(t, filepath.Join(libraries, "libmath"), "with maths")
+	writeFile(t, filepath.Join(binutils, "bin", "ld"), "#!/bin/sh\ncat "+binutils+"/lib/script $LD_LIBRARY_PATH/libmath > "+libraryName)
+	t.Setenv("PATH", binutils+"/bin:"+os.Getenv("PATH"))
+	t.Setenv("LD_LIBRARY_PATH", libraries)
+	if library := scripted(t, "ld").libraries.get(t.Context(), ""); string(library.Object) != "linked with maths" {
+		t.Errorf("got %+v", library)
+	}
+}
+
 func TestNoCompiler(t *testing.T) {
 	if got := printedBy(t, startFake(t, DefaultLimits()), act("compile", returning("x"))); got != "no compiler" {
 		t.Errorf("got %q", got)

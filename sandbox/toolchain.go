@@ -69,7 +69,7 @@ func newCompiler(path string, ownFlags []string) (*compiler, error) {
 	command := slices.Concat([]string{path}, compilerFlags(strings.Contains(filepath.Base(binary), "clang")), ownFlags)
 	return &compiler{
 		command:   command,
-		toolchain: toolchainOf(binary),
+		toolchain: sync.OnceValue(func() []string { return toolchainOf(binary) }),
 		timeLimit: compileTime,
 		identity: sync.OnceValue(func() string {
 			return fmt.Sprintf("%q %s %s %s", command, describeFile(binary), runtime.GOARCH, describeCPU())
@@ -92,19 +92,30 @@ func compilerFlags(clang bool) []string {
 	return append(flags, "-o", libraryName, "-x", "c", "-")
 }
 
-// toolchainOf lists the system's programs and libraries, and those installed with the compiler.
-func toolchainOf(binary string) []string {
-	paths := []string{binary, "/nix/store"}
+// toolchainOf lists the system's programs and libraries, and those installed with the
+// compiler. A cluster's modules keep its assembler, linker and libraries elsewhere again.
+func toolchainOf(compiler string) []string {
+	paths := slices.DeleteFunc(filepath.SplitList(os.Getenv("LD_LIBRARY_PATH")), func(dir string) bool { return !filepath.IsAbs(dir) })
+	paths = append(paths, "/nix/store")
 	prefixes := []string{"/", "/usr", "/usr/local"}
-	if dir := filepath.Dir(binary); filepath.Base(dir) == "bin" {
-		prefix := filepath.Dir(dir)
-		prefixes = append(prefixes, prefix)
-		targets, _ := filepath.Glob(filepath.Join(prefix, "*-linux-gnu")) // the pattern is well formed
-		paths = append(paths, targets...)
+	for _, name := range []string{compiler, "as", "ld"} {
+		program, err := exec.LookPath(name)
+		if err == nil {
+			program, err = filepath.EvalSymlinks(program)
+		}
+		if err != nil {
+			continue // a compiler may bring its own
+		}
+		paths = append(paths, program)
+		if dir := filepath.Dir(program); filepath.Base(dir) == "bin" {
+			prefixes = append(prefixes, filepath.Dir(dir))
+		}
 	}
-	for _, prefix := range prefixes {
-		for _, dir := range []string{"bin", "lib", "lib64", "libexec"} {
-			paths = append(paths, filepath.Join(prefix, dir))
+	slices.Sort(prefixes)
+	for _, prefix := range slices.Compact(prefixes) {
+		for _, pattern := range []string{"bin", "lib", "lib64", "libexec", "*-linux-gnu"} {
+			dirs, _ := filepath.Glob(filepath.Join(prefix, pattern))
+			paths = append(paths, dirs...)
 		}
 	}
 	return paths
