@@ -1,12 +1,16 @@
 package server
 
 import (
+	"net/http"
 	"os"
 	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"stride/internal/need"
+	"stride/runtime/protocol"
 )
 
 func TestBrowserFromLessonToMarks(t *testing.T) {
@@ -24,9 +28,8 @@ func TestBrowserFromLessonToMarks(t *testing.T) {
 			b.see(in("sweep", "figcaption"), "Reading my matrix")
 			b.see(in("sweep", ".origin"), "Measured on this machine")
 			b.see(in("sweep", ".peak"), "in Views")
-			if got := b.eval(`(async i => (await i.decode(), i.naturalWidth > 300))(document.querySelector(".chart img"))`); got != "true" {
-				t.Error("the plot is not drawn")
-			}
+			b.see(in("sweep", ".chart img"), "")
+			b.seeEveryImage()
 		}
 		seePlot()
 		b.see(in("first-view", "table"), "23")
@@ -159,13 +162,12 @@ func TestBrowserLosesNoWork(t *testing.T) {
 
 func TestBrowserPagesAreAccessibleAndFitAPhone(t *testing.T) {
 	axe, err := os.ReadFile("../node_modules/axe-core/axe.min.js")
-	if err != nil {
-		lacking(t, "axe-core, which make installs")
-	}
+	need.NoError(t, err) // make installs it
 	s := startBundledSite(t)
-	s.runOriginal("panicked", "bad-index")
-	s.run("ok", lessonURL+"/cells/sweep", strings.ReplaceAll(s.original("sweep"), "elements", "4096"))
-	s.expect(200, "POST", exerciseURL+"/attempts", object{"source": s.wrongAnswer("host_loop.go")})
+	s.needCompiler()
+	s.runOriginal(protocol.Panicked, "bad-index")
+	s.run(protocol.OK, lessonURL+"/cells/sweep", strings.ReplaceAll(s.original("sweep"), "elements", "4096"))
+	s.expect(http.StatusOK, "POST", exerciseURL+"/attempts", object{"source": s.wrongAnswer("host_loop.go")})
 	b := startBrowser(t, s)
 	for _, path := range []string{"/", "/missing", lessonURL, exerciseURL} {
 		b.do(chromedp.Navigate(s.base + path))
@@ -174,6 +176,7 @@ func TestBrowserPagesAreAccessibleAndFitAPhone(t *testing.T) {
 		for scheme, width := range map[string]int64{"light": 1400, "dark": 360} {
 			b.setScheme(scheme)
 			b.do(chromedp.EmulateViewport(width, 800))
+			b.seeEveryImage()
 			const violations = `axe.run().then(r => r.violations.map(v => v.id + ": " + v.nodes[0].html).join("\n"))`
 			if found := b.eval(violations); found != "" {
 				t.Errorf("%s, %s: %s", path, scheme, found)

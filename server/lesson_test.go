@@ -1,11 +1,13 @@
 package server
 
 import (
+	"errors"
 	"net/http"
 	"regexp"
 	"slices"
 	"testing"
 
+	"stride/internal/need"
 	"stride/lessons"
 	"stride/runtime/protocol"
 	"stride/sandbox"
@@ -27,7 +29,7 @@ func (s *site) needCompiler() {
 	s.t.Helper()
 	const probe = "import (\"fmt\"; \"stride/runtime/par\")\nfmt.Print(par.Compiled())"
 	if s.run(protocol.OK, firstCellURL, probe).text != "true" {
-		lacking(s.t, "a C compiler")
+		need.NoError(s.t, errors.New("no C compiler was found"))
 	}
 	s.expect(http.StatusOK, "POST", lessonURL+"/restart", nil)
 }

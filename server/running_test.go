@@ -82,7 +82,7 @@ func TestStopKeepsDefinitionsAndRestartDropsThem(t *testing.T) {
 }
 
 func TestLeavingThePageStopsItsRun(t *testing.T) {
-	s := startSite(t, func(config *Config) { config.Runners.Limits.Time = time.Minute })
+	s := startSite(t)
 	check(t, s.startRun(secondCellURL, object{"source": endlessLoop}).untilOutput().body.Close())
 	s.run(protocol.OK, firstCellURL, "1")
 	contains(t, s.get(lessonURL), `data-verdict="interrupted"`)

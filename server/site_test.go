@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"stride/runtime/protocol"
 	"stride/runtime/runner"
@@ -42,15 +43,6 @@ func check(t testing.TB, err error) {
 	}
 }
 
-// lacking skips a test that cannot run on this machine, unless the machine is CI's.
-func lacking(t testing.TB, what string) {
-	t.Helper()
-	if os.Getenv("CI") != "" {
-		t.Fatal("CI lacks " + what)
-	}
-	t.Skip("this machine lacks " + what)
-}
-
 // site is a real server on loopback, and a client that has signed in to it.
 type site struct {
 	client
@@ -63,6 +55,7 @@ func startSite(t testing.TB, changes ...func(*Config)) *site {
 	t.Helper()
 	config := DefaultConfig()
 	config.Addr, config.DataDir = "127.0.0.1:0", t.TempDir()
+	config.Runners.Limits.Time = 2 * time.Minute // other packages' tests share the cores
 	config.Log = slog.New(slog.NewTextHandler(t.Output(), nil))
 	var err error
 	config.Course, err = BuiltInCourse()

@@ -3,9 +3,9 @@ package server
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"testing"
 	"time"
 
@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
+	"stride/internal/need"
 	"stride/web"
 )
 
@@ -41,25 +42,15 @@ func withEachEditor(t *testing.T, test func(*testing.T, *tab)) {
 func startBundledSite(t *testing.T) *site {
 	s := startSite(t)
 	if _, bundled := s.server.assets[web.BundlePath]; !bundled {
-		lacking(t, "the editor's bundle, which make builds")
+		need.NoError(t, errors.New("the editor is not bundled; run make"))
 	}
 	return s
-}
-
-func findBrowser(t *testing.T) string {
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	lacking(t, "chromium")
-	return ""
 }
 
 // startBrowser returns a tab that has signed in.
 func startBrowser(t *testing.T, s *site) *tab {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(findBrowser(t)), chromedp.WindowSize(1400, 900), chromedp.DisableGPU,
+		chromedp.ExecPath(need.Program(t, "chromium")), chromedp.WindowSize(1400, 900), chromedp.DisableGPU,
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
 	for _, flag := range []string{"disable-background-networking", "disable-component-update", "disable-sync", "disable-quic", "no-first-run"} {
 		options = append(options, chromedp.Flag(flag, true))
@@ -140,6 +131,13 @@ func (b *tab) see(selector, text string) {
 		}
 		time.Sleep(20 * time.Millisecond)
 	}
+}
+
+// seeEveryImage requires that the browser can draw each picture, in the version that fits the window.
+func (b *tab) seeEveryImage() {
+	b.t.Helper()
+	b.eval(`new Promise(done => requestAnimationFrame(() => setTimeout(done)))`)
+	b.eval(`Promise.all([...document.images].map(image => image.decode()))`)
 }
 
 func (b *tab) click(selector string) {

@@ -31,8 +31,9 @@ type figure struct {
 
 type chartFigure struct {
 	*protocol.Chart
+	Wide template.URL
 	// A phone gets a drawing of its own, since a wide one scaled down has unreadable labels.
-	Wide, Narrow template.URL
+	Narrow template.Srcset
 }
 
 type heatFigure struct {
@@ -68,7 +69,7 @@ func drawChart(chart *protocol.Chart) (*chartFigure, error) {
 		return nil, err
 	}
 	narrow, err := plot.SVG(*chart, plot.Size{Width: 270, Height: 250})
-	return &chartFigure{chart, dataURL("image/svg+xml", wide), dataURL("image/svg+xml", narrow)}, err
+	return &chartFigure{chart, dataURL("image/svg+xml", wide), template.Srcset(dataURL("image/svg+xml", narrow))}, err
 }
 
 func dataURL(kind string, data []byte) template.URL {

@@ -46,7 +46,8 @@ func SVG(chart protocol.Chart, size Size) ([]byte, error) {
 	p := plot.New()
 	p.BackgroundColor = nil
 	grid := plotter.NewGrid()
-	grid.Vertical.Color, grid.Horizontal.Color = nil, color.NRGBA{R: 128, G: 128, B: 128, A: 64}
+	grid.Vertical.Color, grid.Horizontal.Color = nil, color.NRGBA{R: 128, G: 128, B: 128, A: 96}
+	grid.Horizontal.Width = 0.5
 	p.Add(grid)
 
 	var legend []legendEntry
