@@ -153,7 +153,7 @@ func (s *Session) checkBulk(info *types.Info, files ...*ast.File) Rejection {
 			case b.cyclic:
 				return Rejection{s.diagnose(expr.Pos(), "invalid recursive type: an anonymous interface refers to itself; give it a name")}
 			case b.parts > maxParts:
-				return Rejection{s.diagnose(expr.Pos(), tooManyParts, maxParts)}
+				return Rejection{s.diagnose(expr.Pos(), tooManyParts)}
 			case bytes.of(t) > maxValueBytes || bytes.ofSliceLiteral(expr, info) > maxValueBytes:
 				return Rejection{s.diagnose(expr.Pos(), "this array or struct is too large: the limit is 2 GB; keep large data in a View")}
 			}

@@ -36,21 +36,21 @@ type Cell struct {
 	isFile                            bool // it is no cell at all, but a file in an editor
 	quiet                             bool // it ends with a semicolon
 
-	info        *types.Info
-	pkg         *types.Package // owns the variables and functions, for go/ssa
-	stages      []types.Scope  // the package's, after each stage
-	everyName   bool           // put every earlier name in scope, and not just those mentioned
-	mentioned   map[string]bool
-	methods     map[string][]*ast.FuncDecl // by receiver
-	changes     []*change
-	declared    map[string]*change
-	standsFor   map[types.Object]types.Object
-	undo        []func()
-	steps       int64 // the Progress of a cell that has run to its end
-	values      []*types.Var
-	last        ast.Expr
-	builtValues []*ssa.Global
-	run         usage // of the statements
+	info      *types.Info
+	pkg       *types.Package // owns the variables and functions, for go/ssa
+	stages    []types.Scope  // the package's, after each stage
+	everyName bool           // put every earlier name in scope, and not just those mentioned
+	mentioned map[string]bool
+	methods   map[string][]*ast.FuncDecl // by receiver
+	changes   []*change
+	declared  map[string]*change
+	standsFor map[types.Object]types.Object
+	undo      []func()
+	steps     int64 // the Progress of a cell that has run to its end
+	values    []*types.Var
+	last      ast.Expr
+	left      Leftovers
+	run       usage // of the statements
 }
 
 // Cell builds a notebook cell, which sees what earlier cells defined. After
@@ -206,11 +206,13 @@ func (c *Cell) build() (*Unit, error) {
 		unit.Entries = append(unit.Entries, s.SSA.FuncValue(run))
 		c.Progress = pkg.Var(progress.Name())
 	}
+	c.left.Functions = slices.Clone(unit.Entries)
 	if show != nil {
 		c.Show = s.SSA.FuncValue(show)
+		c.spend(show)
 	}
 	for _, value := range c.values {
-		c.builtValues = append(c.builtValues, pkg.Var(value.Name()))
+		c.left.Variables = append(c.left.Variables, pkg.Var(value.Name()))
 	}
 	if main := pkg.Func("main"); main != nil && (c.program || !mentions(c.body())["main"]) {
 		unit.Entries = append(unit.Entries, main)

@@ -116,18 +116,20 @@ func doubling(first, format string) string {
 func TestLimits(t *testing.T) {
 	const pair = "type P[T any] struct{ a, b T }\n"
 	for name, c := range map[string]struct{ text, want string }{
-		"size":      {strings.Repeat("\n", protocol.MaxSourceBytes), "too large"},
-		"brackets":  {"var x = " + strings.Repeat("(", 400_000), "nested too deeply"},
-		"unary":     {"var x = " + strings.Repeat("^", 50_000) + "1", "nested too deeply"},
-		"pointers":  {"var x " + strings.Repeat("*", 500_000) + "int", "nested too deeply"},
-		"sum":       {"var x = 1" + strings.Repeat("+1", 50_000), "nested too deeply"},
-		"strings":   {doubling(`const s0 = "ab"`, "const s%d = s%d + s%[2]d"), "constant is too large"},
-		"structs":   {doubling("type T0 int", "type T%d struct{ a, b T%d }"), "too complex"},
-		"aliases":   {doubling("type T0 = int", "type T%d = func(*T%d) *T%[2]d"), "too complex"},
-		"generic":   {pair + "var x " + strings.Repeat("P[", 60) + "int" + strings.Repeat("]", 60), "too complex"},
-		"squaring":  {doubling("type T0[E any] struct{ a, b E }", "type T%d[E any] T%d[T%[2]d[E]]"), "too complex"},
-		"instances": {doubling("func f0[T any]() {}", "func f%d[T any]() { f%d[*T](); f%[2]d[[]T]() }") + "var _ = f59[int]", "too complex"},
-		"arguments": {doubling("func f0[T any]() {}", "func f%d[T any]() { f%d[struct{ a, b T }]() }") + "var _ = f59[int]", "too complex"},
+		"size":          {strings.Repeat("\n", protocol.MaxSourceBytes), "too large"},
+		"brackets":      {"var x = " + strings.Repeat("(", 400_000), "nested too deeply"},
+		"unary":         {"var x = " + strings.Repeat("^", 50_000) + "1", "nested too deeply"},
+		"pointers":      {"var x " + strings.Repeat("*", 500_000) + "int", "nested too deeply"},
+		"sum":           {"var x = 1" + strings.Repeat("+1", 50_000), "nested too deeply"},
+		"branches":      {"func f(x int) {" + strings.Repeat("if x > 0 { x++ }\n", 50_000) + "}", "function is too large"},
+		"strings":       {doubling(`const s0 = "ab"`, "const s%d = s%d + s%[2]d"), "constant is too large"},
+		"concatenation": {`const s = "` + strings.Repeat("x", 100_000) + "\"\nvar n = len(s" + strings.Repeat("+s", 2000) + ")", "constant is too large"},
+		"structs":       {doubling("type T0 int", "type T%d struct{ a, b T%d }"), "too complex"},
+		"aliases":       {doubling("type T0 = int", "type T%d = func(*T%d) *T%[2]d"), "too complex"},
+		"generic":       {pair + "var x " + strings.Repeat("P[", 60) + "int" + strings.Repeat("]", 60), "too complex"},
+		"squaring":      {doubling("type T0[E any] struct{ a, b E }", "type T%d[E any] T%d[T%[2]d[E]]"), "too complex"},
+		"instances":     {doubling("func f0[T any]() {}", "func f%d[T any]() { f%d[*T](); f%[2]d[[]T]() }") + "var _ = f59[int]", "too complex"},
+		"arguments":     {doubling("func f0[T any]() {}", "func f%d[T any]() { f%d[struct{ a, b T }]() }") + "var _ = f59[int]", "too complex"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := reject(t, "package main\nfunc main() {}\n"+c.text)

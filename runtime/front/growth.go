@@ -9,9 +9,10 @@ import (
 const (
 	// maxParts bounds a type when it is written out in full, as go/types and go/ssa walk it.
 	maxParts       = 50_000
-	maxStringBytes = 16 << 20
+	maxTotalParts  = 10 * maxParts // of all the structs
+	maxStringBytes = 4 << 20
 
-	tooManyParts = "this type is too complex: written out in full, it has more than %d parts; use an array or a slice for what repeats"
+	tooManyParts = "this type is too complex: written out in full, it has too many parts; use an array or a slice for what repeats"
 )
 
 // growth measures, from syntax alone, the constants and types that double from
@@ -38,18 +39,23 @@ func (s *Session) checkGrowth(file *ast.File) Rejection {
 		}
 	}
 	var faults Rejection
-	ast.Inspect(file, func(node ast.Node) bool {
+	total := 0.0
+	ast.PreorderStack(file, nil, func(node ast.Node, stack []ast.Node) bool {
 		if faults != nil {
 			return false
 		}
 		switch node := node.(type) {
-		case *ast.ValueSpec:
-			if slices.ContainsFunc(node.Values, func(value ast.Expr) bool { return g.length(value) > maxStringBytes }) {
+		case *ast.BinaryExpr:
+			if outer, ok := stack[len(stack)-1].(*ast.BinaryExpr); (!ok || outer.Op != token.ADD) && g.length(node) > maxStringBytes {
 				faults = Rejection{s.diagnose(node.Pos(), "this constant is too large: the limit is %d bytes; build it with strings.Repeat", maxStringBytes)}
 			}
 		case *ast.StructType, *ast.InterfaceType, *ast.IndexExpr, *ast.IndexListExpr, *ast.FuncType, *ast.MapType:
-			if g.weigh(node.(ast.Expr), nil, true).fixed > maxParts {
-				faults = Rejection{s.diagnose(node.Pos(), tooManyParts, maxParts)}
+			parts := g.weigh(node.(ast.Expr), nil, true).fixed
+			if _, isStruct := node.(*ast.StructType); isStruct {
+				total += parts
+			}
+			if parts > maxParts || total > maxTotalParts {
+				faults = Rejection{s.diagnose(node.Pos(), tooManyParts)}
 			}
 		}
 		return true

@@ -95,14 +95,21 @@ func (s *Session) Stale() []string {
 	return stale
 }
 
+// Leftovers are what a cell leaves for the interpreter to tidy.
+type Leftovers struct {
+	// Variables can no longer be reached by any code.
+	Variables []*ssa.Global
+	// Functions are unlikely to be called again, and will never be linked to another.
+	Functions []*ssa.Function
+	// Links must be put back. A link to nil is undone.
+	Links map[*ssa.Function]*ssa.Function
+}
+
 // Commit brings into force what the cell defined, given its Progress and
 // whether it ran without failure. A variable whose statement was not reached
 // is left out, and so is each function that needs it. A whole program defines
 // everything or nothing.
-//
-// It returns the variables that no code can reach any more, and the links that
-// must be put back; a function linked to itself is not linked.
-func (c *Cell) Commit(progress int, succeeded bool) (dead []*ssa.Global, links map[*ssa.Function]*ssa.Function) {
+func (c *Cell) Commit(progress int, succeeded bool) Leftovers {
 	book, program := &c.session.notebook, c.session.SSA
 	changes, dropped := c.inForce(int64(progress), succeeded)
 	for _, made := range dropped {
@@ -113,7 +120,6 @@ func (c *Cell) Commit(progress int, succeeded bool) (dead []*ssa.Global, links m
 	c.define(changes)
 	c.recordRun(changes, c.updateHolds(changes))
 
-	dead = c.builtValues
 	if len(book.unnamed) > 0 {
 		named := set{}
 		for _, d := range book.names {
@@ -122,29 +128,33 @@ func (c *Cell) Commit(progress int, succeeded bool) (dead []*ssa.Global, links m
 		live := reach(named)
 		for d := range book.unnamed {
 			if !live[d] {
-				dead = append(dead, program.Package(d.object.Pkg()).Var(d.object.Name()))
+				c.left.Variables = append(c.left.Variables, program.Package(d.object.Pkg()).Var(d.object.Name()))
 				delete(book.unnamed, d)
 				delete(book.objects, d.object)
 			}
 		}
 	}
-	return dead, c.earlierLinks(dropped)
+	c.left.Links = c.earlierLinks(dropped)
+	return c.left
 }
 
-// Abandon takes the place of Commit for a cell that did not begin to run. It returns the links to put back.
-func (c *Cell) Abandon() map[*ssa.Function]*ssa.Function {
+// Abandon takes the place of Commit for a cell that did not begin to run.
+func (c *Cell) Abandon() Leftovers {
 	for _, undo := range slices.Backward(c.undo) {
 		undo()
 	}
 	c.session.SSA.MethodSets = typeutil.MethodSetCache{}
-	return c.earlierLinks(c.changes)
+	return Leftovers{Links: c.earlierLinks(c.changes)}
 }
 
 func (c *Cell) earlierLinks(changes []*change) map[*ssa.Function]*ssa.Function {
 	links, program := map[*ssa.Function]*ssa.Function{}, c.session.SSA
 	for _, made := range changes {
 		if made.body != nil && !made.isNew() {
-			links[program.FuncValue(made.object.(*types.Func))] = program.FuncValue(made.current)
+			first := program.FuncValue(made.object.(*types.Func))
+			if links[first] = nil; made.current != made.object {
+				links[first] = program.FuncValue(made.current)
+			}
 		}
 	}
 	return links
@@ -190,7 +200,10 @@ func (c *Cell) define(changes []*change) {
 		if d.uses == nil || made.body != nil {
 			d.uses = made.mentions
 		}
-		if f, ok := d.object.(*types.Func); ok {
+		if f, ok := d.object.(*types.Func); ok && d.imported == nil {
+			if d.current != f {
+				c.spend(d.current)
+			}
 			d.current = cmp.Or(made.body, f)
 		}
 		d.cell, d.text = c.name, made.text
@@ -201,6 +214,7 @@ func (c *Cell) define(changes []*change) {
 			continue
 		}
 		if old := book.names[made.name.Name]; old != nil && old != d {
+			c.spend(old.current)
 			if old.retired = true; old.isVariable() {
 				book.unnamed[old] = true
 			}
@@ -220,6 +234,12 @@ func (c *Cell) define(changes []*change) {
 				owner.uses[made.definition] = true
 			}
 		}
+	}
+}
+
+func (c *Cell) spend(f *types.Func) {
+	if f != nil && c.session.docs == nil {
+		c.left.Functions = append(c.left.Functions, c.session.SSA.FuncValue(f))
 	}
 }
 

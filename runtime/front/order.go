@@ -14,7 +14,7 @@ import (
 // go/ssa evaluates from left to right. gc first evaluates a statement's calls,
 // and a few things like them, into temporaries, and reads variables last. So a
 // statement that reads a variable before a call is given those temporaries.
-// The clauses of for statements, case lists, the right side of && and ||, and
+// The first two clauses of a for statement, case lists, the right side of && and ||, and
 // package-level initialisers keep go/ssa's order.
 func orderLikeGC(file *ast.File, info *types.Info) {
 	var results []*types.Tuple // of the enclosing functions
@@ -38,7 +38,8 @@ func orderLikeGC(file *ast.File, info *types.Info) {
 			o.visit(&node.Tag, nil)
 			node.Init = o.after(node.Init)
 		case ast.Stmt:
-			if _, inHeader := c.Parent().(*ast.ForStmt); inHeader || c.Name() == "Assign" {
+			// go/ssa looks into these two, for the variables that they declare.
+			if _, inLoop := c.Parent().(*ast.ForStmt); inLoop && c.Name() == "Init" || c.Name() == "Assign" {
 				break
 			}
 			o.statement(node, results[len(results)-1])
@@ -54,8 +55,9 @@ func orderLikeGC(file *ast.File, info *types.Info) {
 // ordering walks the operands of one statement.
 type ordering struct {
 	info    *types.Info
-	early   []*ast.Expr // what gc puts in temporaries, in order
-	pending bool        // a variable to the left has yet to be read
+	early   []*ast.Expr     // what gc puts in temporaries, in order
+	spread  *ast.AssignStmt // whose right side is one call with several results
+	pending bool            // a variable to the left has yet to be read
 	differs bool
 }
 
@@ -69,13 +71,32 @@ func (o *ordering) after(first ast.Stmt) ast.Stmt {
 		block.List = append(block.List, first)
 	}
 	for _, operand := range o.early {
-		temporary := types.NewVar((*operand).Pos(), nil, "operand", types.Default(o.info.TypeOf(*operand)))
-		name := ast.NewIdent(temporary.Name())
-		o.info.Defs[name] = temporary
-		block.List = append(block.List, &ast.AssignStmt{Lhs: []ast.Expr{name}, Tok: token.DEFINE, Rhs: []ast.Expr{*operand}})
-		*operand = use(o.info, temporary)
+		*operand = o.save(block, *operand)[0]
+	}
+	if o.spread != nil {
+		o.spread.Rhs = o.save(block, o.spread.Rhs[0])
 	}
 	return block
+}
+
+// save adds to a block the evaluation of an expression, and returns a temporary for each of its values.
+func (o *ordering) save(block *ast.BlockStmt, expr ast.Expr) (temporaries []ast.Expr) {
+	define := &ast.AssignStmt{Tok: token.DEFINE, Rhs: []ast.Expr{expr}}
+	for _, t := range valuesOf(o.info.TypeOf(expr)) {
+		temporary, name := types.NewVar(expr.Pos(), nil, "operand", t), ast.NewIdent("operand")
+		o.info.Defs[name] = temporary
+		define.Lhs, temporaries = append(define.Lhs, name), append(temporaries, use(o.info, temporary))
+	}
+	block.List = append(block.List, define)
+	return temporaries
+}
+
+// valuesOf gives the types of the variables that could hold the values of an expression of type t.
+func valuesOf(t types.Type) []types.Type {
+	if kind, inner := components(t); kind == "tuple" {
+		return inner
+	}
+	return []types.Type{types.Default(t)}
 }
 
 func (o *ordering) statement(statement ast.Stmt, results *types.Tuple) {
@@ -95,6 +116,9 @@ func (o *ordering) statement(statement ast.Stmt, results *types.Tuple) {
 			if _, isName := target.(*ast.Ident); !isName {
 				o.visit(&statement.Lhs[i], nil)
 			}
+		}
+		if _, isCall := ast.Unparen(statement.Rhs[0]).(*ast.CallExpr); isCall && o.pending && len(statement.Lhs) > len(statement.Rhs) {
+			o.spread, o.differs = statement, true
 		}
 		for i := range statement.Rhs {
 			o.visit(&statement.Rhs[i], o.info.TypeOf(statement.Lhs[i]))

@@ -79,7 +79,7 @@ func (s *Session) Program(file protocol.File) (*Unit, error) {
 
 // build makes SSA of a package that has no errors.
 func (s *Session) build(c *checked) (*ssa.Package, error) {
-	orderLikeGC(c.file, c.info)
+	amend(c.file, c.info)
 	return s.buildFiles(c.pkg, []*ast.File{c.file}, c.info)
 }
 

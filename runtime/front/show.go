@@ -41,10 +41,7 @@ func (c *Cell) findLast(statements []ast.Stmt) {
 
 // keepLast gives the statement that saves the values of the last expression, if they are worth showing.
 func (c *Cell) keepLast(statement ast.Stmt) ast.Stmt {
-	results := []types.Type{types.Default(c.info.TypeOf(c.last))}
-	if kind, inner := components(results[0]); kind == "tuple" {
-		results = inner
-	}
+	results := valuesOf(c.info.TypeOf(c.last))
 	if len(results) == 0 {
 		return statement
 	}

@@ -18,12 +18,8 @@ import (
 
 const (
 	maxBrackets = 250
-	// maxDepth also bounds chains such as a+b+c and else if, each link of which is a level.
-	maxDepth = 2500
 	// margin is the number of positions kept free on either side of a source, for what is wrapped around it.
 	margin = 64
-
-	tooDeep = "the source is nested too deeply; split this into several statements"
 )
 
 // source is a learner's text, cleaned and given positions.
@@ -155,28 +151,4 @@ func (s *Session) parse(src *source, prefix string, text []byte, suffix string) 
 		return file, Rejection{s.diagnose(src.file.Pos(offset), "%s", explainSyntax(list[0].Msg, src.text, offset))}
 	}
 	return file, nil
-}
-
-// checkLimits refuses syntax that go/types could not check in good time.
-func (s *Session) checkLimits(files ...*ast.File) error {
-	whole := &ast.File{Name: files[0].Name}
-	for _, file := range files {
-		whole.Decls = append(whole.Decls, file.Decls...)
-	}
-	if err := s.checkDepth(whole); err != nil {
-		return err
-	}
-	return s.checkGrowth(whole).err()
-}
-
-// checkDepth refuses a tree that is too deep for the recursive walks that follow.
-func (s *Session) checkDepth(root ast.Node) error {
-	var faults Rejection
-	ast.PreorderStack(root, nil, func(node ast.Node, stack []ast.Node) bool {
-		if len(stack) > maxDepth && faults == nil {
-			faults = append(faults, s.diagnose(node.Pos(), tooDeep))
-		}
-		return faults == nil
-	})
-	return faults.err()
 }

@@ -15,6 +15,7 @@
 package interp
 
 import (
+	"cmp"
 	"io"
 	"sync/atomic"
 	"unsafe"
@@ -138,14 +139,14 @@ func (m *Machine) Forget(fn *ssa.Function) {
 }
 
 // Link makes every later call of from, interpreted or compiled, a call of to, which has the same signature.
-// Linking a function to itself undoes its link.
+// If to is nil, the link is undone.
 func (m *Machine) Link(from, to *ssa.Function) {
 	fn := m.function(from)
 	fn.call = func(closure *Closure, args []unsafe.Pointer, result unsafe.Pointer) {
-		if from == to {
+		if to == nil {
 			fn.call = m.prepare(from)
 		}
-		m.function(to).call(closure, args, result)
+		m.function(cmp.Or(to, from)).call(closure, args, result)
 	}
 	m.host.Link(from, to)
 }

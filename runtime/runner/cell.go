@@ -17,13 +17,14 @@ func (r *runner) cell(job *protocol.Job) protocol.Result {
 		result = r.runCell(unit)
 	}
 	result.Stale = r.session.Stale()
+	freeDeadViews()
 	return result
 }
 
 func (r *runner) runCell(unit *front.Unit) protocol.Result {
 	cell := unit.Cell
 	if refusal := r.prepare(unit); refusal != nil {
-		r.link(cell.Abandon())
+		r.tidy(cell.Abandon())
 		return failed(refusal)
 	}
 	_, result := r.call(unit.Entries...)
@@ -40,19 +41,24 @@ func (r *runner) runCell(unit *front.Unit) protocol.Result {
 		}
 	}
 
-	dead, links := cell.Commit(progress, succeeded)
-	r.link(links)
-	for _, variable := range dead {
-		r.machine.Clear(variable)
-	}
+	r.tidy(cell.Commit(progress, succeeded))
 	return result
 }
 
-// freeDeadViews runs between cells, while nobody waits, so that an idle notebook holds only what it can reach.
+func (r *runner) tidy(left front.Leftovers) {
+	r.link(left.Links)
+	for _, variable := range left.Variables {
+		r.machine.Clear(variable)
+	}
+	for _, function := range left.Functions {
+		r.machine.Forget(function)
+	}
+}
+
+// freeDeadViews ends a cell, so that an idle notebook, and the next cell's peak, hold only what can be reached.
 func freeDeadViews() {
 	const worthCollecting = 1 << 20
 	if core.LiveBytes() >= worthCollecting {
-		core.Configure(core.Config{}) // the job has ended, and must report no more events
 		core.Collect()
 	}
 }

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"stride/internal/need"
 	"stride/runtime/protocol"
 	"stride/runtime/runner"
 )
@@ -36,11 +37,8 @@ type cellRun struct {
 }
 
 func newNotebook(t testing.TB, compiles bool) *notebook {
-	if _, err := exec.LookPath("cc"); compiles && err != nil {
-		if os.Getenv("CI") != "" {
-			t.Fatal(err)
-		}
-		t.Skip(err)
+	if compiles {
+		need.Program(t, "cc")
 	}
 	commandsIn, commandsOut := io.Pipe()
 	reportsIn, reportsOut := io.Pipe()

@@ -1,14 +1,12 @@
-// Package amend rewrites well-typed syntax where go/ssa would give it another
-// meaning than Go's compiler does.
-package amend
+package front
 
 import (
 	"go/ast"
 	"go/types"
 )
 
-// File rewrites a file that has no type errors, and adds what it makes to info.
-func File(file *ast.File, info *types.Info) {
+// amend rewrites well-typed syntax where go/ssa would give it another meaning than gc does, and adds what it makes to info.
+func amend(file *ast.File, info *types.Info) {
 	for node := range ast.Preorder(file) {
 		switch node := node.(type) {
 		case *ast.FuncDecl:
@@ -19,6 +17,7 @@ func File(file *ast.File, info *types.Info) {
 			countOnly(node, info)
 		}
 	}
+	orderLikeGC(file, info)
 }
 
 // countOnly turns range *p into range p if only the array's indices are wanted, since p may then be nil.
