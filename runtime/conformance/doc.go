@@ -2,7 +2,7 @@
 //
 // Each program below testdata has beside it the output of go run, which
 //
-//	go test ./runtime/conformance -run Programs -update
+//	go test ./runtime/conformance -run ProgramsInterpreted -update
 //
 // writes afresh. The tests of the Go toolchain are run from where it is installed.
 package conformance

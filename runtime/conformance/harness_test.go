@@ -3,11 +3,14 @@ package conformance
 import (
 	"fmt"
 	"os"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"stride/internal/need"
 	"stride/runtime/protocol"
 	"stride/runtime/runner"
 	"stride/sandbox"
@@ -16,15 +19,6 @@ import (
 func TestMain(m *testing.M) {
 	sandbox.ServeIfChild(runner.Serve)
 	os.Exit(m.Run())
-}
-
-// skip is for a test that this machine cannot run, which is a failure under CI.
-func skip(t *testing.T, reason any) {
-	t.Helper()
-	if os.Getenv("CI") != "" {
-		t.Fatal(reason)
-	}
-	t.Skip(reason)
 }
 
 // engine runs programs, with or without a C compiler.
@@ -40,12 +34,16 @@ const (
 
 func newEngine(t *testing.T, compiler string) engine {
 	box, err := sandbox.New(sandbox.Config{Compiler: compiler, CacheDir: t.TempDir()})
-	if err != nil {
-		skip(t, err)
-	}
+	need.NoError(t, err)
 	limits := sandbox.DefaultLimits()
 	limits.Time = 5 * time.Minute
 	return engine{box, limits}
+}
+
+// timed makes a program read the clock, after which Stride compiles every loop that it can, hot or not. No line moves.
+func timed(source []byte) []byte {
+	clause := regexp.MustCompile(`(?m)^package main`).FindIndex(source)[1]
+	return slices.Concat(source[:clause], []byte(`; import theClock "time"`), source[clause:], []byte("\nfunc init() { theClock.Now() }\n"))
 }
 
 // outcome is a job's result, with both streams of its output in the order of writing.

@@ -6,18 +6,29 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"stride/internal/need"
 )
 
 var update = flag.Bool("update", false, "write each program's expected output with go run")
 
-func TestPrograms(t *testing.T) {
+func TestProgramsInterpreted(t *testing.T) {
+	testPrograms(t, newEngine(t, interpreted), slices.Clone)
+}
+
+func TestProgramsCompiled(t *testing.T) {
+	need.Program(t, "cc")
+	testPrograms(t, newEngine(t, compiled), timed)
+}
+
+func testPrograms(t *testing.T, stride engine, edit func([]byte) []byte) {
 	names, err := fs.Glob(os.DirFS("testdata"), "l*/*.go")
 	if err != nil || len(names) == 0 {
 		t.Fatal("no programs: ", err)
 	}
-	stride := newEngine(t, interpreted)
 	each(t, names, func(t *testing.T, name string) {
 		program := filepath.Join("testdata", name)
 		expected := strings.TrimSuffix(program, ".go") + ".out"
@@ -30,7 +41,7 @@ func TestPrograms(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		if difference := stride.run(t, name, read(t, program)).differenceFrom(string(read(t, expected))); difference != "" {
+		if difference := stride.run(t, name, edit(read(t, program))).differenceFrom(string(read(t, expected))); difference != "" {
 			t.Error(difference)
 		}
 	})

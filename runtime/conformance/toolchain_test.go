@@ -17,11 +17,15 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"stride/internal/need"
 	"stride/runtime/library"
 	"stride/runtime/protocol"
 )
 
-var toolchainFiles = flag.String("toolchain", "*.go ken/*.go typeparam/*.go", "patterns of the files to run, below GOROOT/test")
+var (
+	toolchainFiles = flag.String("toolchain", "*.go ken/*.go typeparam/*.go", "patterns of the files to run, below GOROOT/test")
+	everyLoop      = flag.Bool("every-loop", false, "compile the loops of those files whether or not they are hot")
+)
 
 // TestToolchain runs the programs with which Go tests its own compiler.
 func TestToolchain(t *testing.T) {
@@ -30,16 +34,19 @@ func TestToolchain(t *testing.T) {
 		t.Fatal(err)
 	}
 	root := filepath.Join(strings.TrimSpace(string(goroot)), "test")
+	_, err = os.Stat(root)
+	need.NoError(t, err)
 	var names []string
 	for _, pattern := range strings.Fields(*toolchainFiles) {
 		found, _ := fs.Glob(os.DirFS(root), pattern) // a malformed pattern finds nothing
 		names = append(names, found...)
 	}
 	if len(names) == 0 {
-		skip(t, "this Go installation has no "+root)
+		t.Fatal("no file matches ", *toolchainFiles)
 	}
 	names = slices.DeleteFunc(names, func(name string) bool { return !inScope(t, filepath.Join(root, name)) })
 
+	need.Program(t, "cc") // some of them would run for many minutes if their loops were interpreted
 	stride := newEngine(t, compiled)
 	var ran, passed, refused atomic.Int64
 	each(t, names, func(t *testing.T, name string) {
@@ -49,7 +56,11 @@ func TestToolchain(t *testing.T) {
 			t.Fatal(err)
 		}
 		ran.Add(1)
-		got := stride.run(t, name, wholeProgram(t, program))
+		source := wholeProgram(t, program)
+		if *everyLoop {
+			source = timed(source)
+		}
+		got := stride.run(t, name, source)
 		switch difference := got.differenceFrom(string(want)); {
 		case difference == "":
 			passed.Add(1)
@@ -69,7 +80,7 @@ func TestToolchain(t *testing.T) {
 // inScope reports whether a file is a whole program to be run on this machine, and uses only
 // Stride's language and library. It asks nothing of the front end, whose refusals are under test.
 func inScope(t *testing.T, name string) bool {
-	if recipe := recipeOf(t, name); len(recipe) == 0 || recipe[0] != "run" {
+	if recipe := recipeOf(t, name); len(recipe) == 0 || recipe[0] != "run" || slices.Contains(recipe, "-goexperiment") {
 		return false
 	}
 	if matches, err := build.Default.MatchFile(filepath.Split(name)); err != nil {

@@ -109,6 +109,8 @@ type frame struct {
 	thrown   *thrown
 	// unwinding is the panic that a deferred call made by this frame may recover.
 	unwinding *thrown
+	// callingBack counts the calls into the program by the native function that this frame called.
+	callingBack int
 }
 
 // leave is the value of *frame.next that is no block.
@@ -223,10 +225,10 @@ func (f *frame) callDeferred(call func()) {
 // recoverPanic is the built-in recover, which only a function called by a defer can use.
 func (f *frame) recoverPanic() any {
 	deferrer := f.caller
-	for deferrer != nil && deferrer.body.isWrapper {
+	for deferrer != nil && deferrer.body.isWrapper && deferrer.callingBack == 0 {
 		deferrer = deferrer.caller
 	}
-	if deferrer == nil || deferrer.unwinding == nil || deferrer.unwinding.recovered {
+	if deferrer == nil || deferrer.callingBack > 0 || deferrer.unwinding == nil || deferrer.unwinding.recovered {
 		return nil
 	}
 	deferrer.unwinding.recovered = true

@@ -105,9 +105,18 @@ func (m *Machine) nativeFunc(t reflect.Type, closure *Closure) reflect.Value {
 	})
 }
 
+// callBack calls the program from native code, which stands between the two frames as a function would.
 func (m *Machine) callBack(closure *Closure, args addresses, result unsafe.Pointer) {
+	caller := m.top
+	if caller == nil {
+		caller = &frame{}
+	}
+	caller.callingBack++
 	m.depth += callbackDepth
-	defer func() { m.depth -= callbackDepth }()
+	defer func() {
+		caller.callingBack--
+		m.depth -= callbackDepth
+	}()
 	closure.call(args, result)
 }
 

@@ -69,7 +69,7 @@ func (s speller) field(f *types.Var, tag string) string {
 	switch {
 	case !f.Embedded():
 		text = name + " " + text
-	case text != f.Name() && !strings.HasSuffix(text, "."+f.Name()):
+	case s.inArgument && text != f.Name() && !strings.HasSuffix(text, "."+f.Name()):
 		text = name + " = " + text
 	}
 	if tag != "" {

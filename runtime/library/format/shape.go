@@ -107,6 +107,10 @@ func (p *Printer) declaredShape(t types.Type) *shape {
 		s.kind = BasicType(u.Kind()).Kind()
 	case *types.Struct:
 		s.kind = reflect.Struct
+		if native := nativeStruct(u); native != nil {
+			s.fields = p.nativeShape(native).fields
+			break
+		}
 		for i, offset := range sizes.Offsetsof(slices.Collect(u.Fields())) {
 			f := u.Field(i)
 			s.fields = append(s.fields, field{p.declaredShape(f.Type()), f.Name(), uintptr(offset), f.Exported(), f.Embedded()})
@@ -125,6 +129,20 @@ func (p *Printer) declaredShape(t types.Type) *shape {
 		s.kind = reflect.Func
 	}
 	return s
+}
+
+// nativeStruct finds the library's type whose stub has these fields, as after type Date time.Time.
+func nativeStruct(fields *types.Struct) reflect.Type {
+	if fields.NumFields() == 0 || fields.Field(0).Pkg() == nil {
+		return nil
+	}
+	pkg := fields.Field(0).Pkg()
+	for _, name := range pkg.Scope().Names() {
+		if native := library.Type(pkg.Path(), name); native != nil && pkg.Scope().Lookup(name).Type().Underlying() == fields {
+			return native
+		}
+	}
+	return nil
 }
 
 func printingMethods(t types.Type) (names []string) {
