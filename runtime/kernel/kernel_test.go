@@ -33,28 +33,30 @@ func read(t *testing.T, name string) string {
 
 type runFunc func(source string) (output string, result protocol.Result)
 
+func runWith(t *testing.T, compiler, cache string, space protocol.Space) runFunc {
+	if compiler != "none" {
+		need.Program(t, compiler)
+	}
+	box, err := sandbox.New(sandbox.Config{Compiler: compiler, CacheDir: cache})
+	need.NoError(t, err)
+	return func(source string) (string, protocol.Result) {
+		var output strings.Builder
+		job := protocol.Job{Kind: protocol.Program, Space: space, File: protocol.File{Name: "main.go", Source: []byte(source)}}
+		result := box.Run(t.Context(), sandbox.DefaultLimits(), job, func(report protocol.Report) {
+			if report.Output != nil {
+				output.Write(report.Output.Data)
+			}
+		})
+		return output.String(), result
+	}
+}
+
 // everywhere runs a test with each compiler and with none, on each space.
 func everywhere(t *testing.T, test func(t *testing.T, run runFunc)) {
 	for _, compiler := range []string{"gcc", "clang", "none"} {
 		cache := t.TempDir()
 		for _, space := range protocol.Spaces() {
-			t.Run(fmt.Sprint(compiler, "/", space), func(t *testing.T) {
-				if compiler != "none" {
-					need.Program(t, compiler)
-				}
-				box, err := sandbox.New(sandbox.Config{Compiler: compiler, CacheDir: cache})
-				need.NoError(t, err)
-				test(t, func(source string) (string, protocol.Result) {
-					var output strings.Builder
-					job := protocol.Job{Kind: protocol.Program, Space: space, File: protocol.File{Name: "main.go", Source: []byte(source)}}
-					result := box.Run(t.Context(), sandbox.DefaultLimits(), job, func(report protocol.Report) {
-						if report.Output != nil {
-							output.Write(report.Output.Data)
-						}
-					})
-					return output.String(), result
-				})
-			})
+			t.Run(fmt.Sprint(compiler, "/", space), func(t *testing.T) { test(t, runWith(t, compiler, cache, space)) })
 		}
 	}
 }

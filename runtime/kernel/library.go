@@ -63,7 +63,6 @@ func mathFormulas(name string) string {
 		"Inf":             "$0 >= 0 ? INF : -INF",
 		"IsInf":           "$1 >= 0 && $0 == INF || $1 <= 0 && $0 == -INF",
 		"IsNaN":           "$0 != $0",
-		"Jn":              "__builtin_jn($0, $1)",
 		"Ldexp":           "__builtin_scalbln($0, $1)",
 		"Lgamma":          "$0 == -INF ? $0 : __builtin_lgamma($0);$0 < 0 && $0 != __builtin_floor($0) && __builtin_fmod(__builtin_floor($0), 2) != 0 ? -1 : 1",
 		"Log10":           "__builtin_log2($0) * 0x1.34413509f79ffp-2",
@@ -77,7 +76,6 @@ func mathFormulas(name string) string {
 		"RoundToEven":     "__builtin_rint($0)",
 		"Signbit":         "f64_bits($0) >> 63",
 		"Sincos":          "__builtin_sin($0);__builtin_cos($0)",
-		"Yn":              "__builtin_yn($0, $1)",
 	}[name]
 }
 

@@ -43,9 +43,6 @@ func Serve(in io.Reader, out io.Writer) error {
 		if err := r.reports.send(protocol.Report{Result: &result}); err != nil {
 			return err
 		}
-		if job.Kind == protocol.Cell {
-			freeDeadViews()
-		}
 	}
 	if errors.Is(readErr, io.EOF) {
 		return nil
