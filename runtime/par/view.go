@@ -6,35 +6,95 @@ import (
 	"stride/runtime/internal/core"
 )
 
-// Number is the type of a View's elements.
-type Number interface {
-	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr |
-		~float32 | ~float64 | ~complex64 | ~complex128
+//go:generate go run ./internal/ranks
+
+// Integer is any integer type.
+type Integer interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
 }
 
-// view is what all ranks share. I is an array with an int for each dimension.
-// The engine relies on the order of the fields.
-type view[T Number, I [1]int | [2]int | [3]int] struct {
+// Real is any integer or floating-point type.
+type Real interface{ Integer | ~float32 | ~float64 }
+
+// Number is any type that can be added up.
+type Number interface {
+	Real | ~complex64 | ~complex128
+}
+
+// Index has an int for each dimension of a View.
+type Index interface {
+	[0]int | [1]int | [2]int | [3]int | [4]int | [5]int | [6]int
+}
+
+// AnyView is a View of T whose elements can be read, with the rank of I.
+type AnyView[T any, I Index] interface{ readable() view[T, I] }
+
+// WritableView is a View of T that is not const, with the rank of I.
+type WritableView[T any, I Index] interface{ writable() view[T, I] }
+
+// view is what all ranks share. Its first fields are a core.Header, and the engine relies on them too.
+type view[T any, I Index] struct {
 	data   *T
 	memory *core.Allocation
+	layout Layout
+	fixed  int
 	extent I
 	stride I
 }
 
-func allocate[T Number, I [1]int | [2]int | [3]int](label string, extent I, layout Layout) view[T, I] {
-	var extents core.Index
-	for d := range len(extent) {
-		extents[d] = extent[d]
-	}
+func sizeOf[T any]() int {
 	var zero T
-	v := view[T, I]{extent: extent}
-	v.memory = core.Allocate(label, int(unsafe.Sizeof(zero)), len(extent), extents, layout == LayoutLeft)
-	v.data = (*T)(v.memory.Data())
-	for d := range len(extent) {
-		v.stride[d] = v.memory.Stride(d)
+	return int(unsafe.Sizeof(zero))
+}
+
+func holdsPointers[T any]() bool {
+	var zero T
+	return core.HoldsPointers(zero)
+}
+
+func advance[T any](first *T, elements int) *T {
+	return (*T)(unsafe.Add(unsafe.Pointer(first), elements*sizeOf[T]()))
+}
+
+// eachDimension is a loop with no jumps, so that a kernel sees every d as a constant.
+func eachDimension(rank int, visit func(d int)) {
+	if rank > 0 {
+		visit(0)
 	}
+	if rank > 1 {
+		visit(1)
+	}
+	if rank > 2 {
+		visit(2)
+	}
+	if rank > 3 {
+		visit(3)
+	}
+	if rank > 4 {
+		visit(4)
+	}
+	if rank > 5 {
+		visit(5)
+	}
+}
+
+func (v *view[T, I]) handle() core.Handle {
+	return core.Handle{View: unsafe.Pointer(v), Rank: len(v.extent), ElementSize: sizeOf[T]()}
+}
+
+func allocate[T any, I Index](label string, extent I, options []Option) view[T, I] {
+	v := view[T, I]{extent: extent}
+	core.Allocate(v.handle(), label, propertiesOf(options, holdsPointers[T]()))
 	return v
 }
+
+func adopt[T any, I Index](elements []T, extent I, options []Option) view[T, I] {
+	v := view[T, I]{extent: extent}
+	core.Adopt(v.handle(), *(*unsafe.Pointer)(unsafe.Pointer(&elements)), len(elements), propertiesOf(options, holdsPointers[T]()))
+	return v
+}
+
+func (v view[T, I]) readable() view[T, I] { return v }
 
 // Rank is the number of dimensions.
 func (v view[T, I]) Rank() int { return len(v.extent) }
@@ -51,38 +111,55 @@ func (v view[T, I]) Extent(d int) int {
 func (v view[T, I]) Stride(d int) int { return v.stride[d] }
 
 // Size is the number of elements.
-func (v view[T, I]) Size() int { return v.Extent(0) * v.Extent(1) * v.Extent(2) }
+func (v view[T, I]) Size() int {
+	size := 1
+	eachDimension(len(v.extent), func(d int) { size *= v.extent[d] })
+	return size
+}
+
+// Span is the distance, in elements, from the first element to just past the last. Gaps make it more than Size.
+func (v view[T, I]) Span() int { return v.handle().Span() }
+
+// IsContiguous reports whether the elements lie side by side, with no gaps.
+func (v view[T, I]) IsContiguous() bool { return v.handle().Contiguous() }
+
+// IsAllocated reports whether the View has memory, which the zero View has not.
+func (v view[T, I]) IsAllocated() bool { return v.memory != nil }
 
 // Label is the name that the View was given, by which errors and tools speak of it.
 func (v view[T, I]) Label() string { return v.memory.Label() }
 
 // Layout is the order of the elements in memory.
-func (v view[T, I]) Layout() Layout {
-	if v.memory.Left() {
-		return LayoutLeft
-	}
-	return LayoutRight
-}
+func (v view[T, I]) Layout() Layout { return v.layout }
+
+// Space is where the elements are. Where there is no GPU, that is always HostSpace.
+func (v view[T, I]) Space() MemorySpace { return MemorySpace(v.memory.Space()) }
 
 // String describes the View, and not its elements.
-func (v view[T, I]) String() string { return v.memory.Describe() }
+func (v view[T, I]) String() string { return v.handle().Describe() }
 
-func (v view[T, I]) mirror() view[T, I] {
-	return allocate[T](v.Label()+"_mirror", v.extent, v.Layout())
+// nth is the element that is k-th in LayoutRight's order, for k below the size.
+func (v view[T, I]) nth(k int) View0[T] {
+	offset := 0
+	eachDimension(len(v.extent), func(step int) {
+		d := len(v.extent) - 1 - step
+		offset += k % v.extent[d] * v.stride[d]
+		k /= v.extent[d]
+	})
+	return View0[T]{view[T, [0]int]{data: advance(v.data, offset), memory: v.memory}}
 }
 
-func (v view[T, I]) allocation() *core.Allocation { return v.memory }
-
-func (v view[T, I]) fill(value T) { core.Fill(v.memory, unsafe.Pointer(&value)) }
-
-func element[T Number](first *T, offset int) *T {
-	return (*T)(unsafe.Add(unsafe.Pointer(first), offset*int(unsafe.Sizeof(*first))))
+// indexError is core.IndexError under go run, where finding the dimension would keep At from being inlined.
+type indexError[I Index] struct {
+	memory        *core.Allocation
+	index, extent I
 }
 
-// DeepCopy copies every element of src to dst. It panics unless their extents are equal.
-func DeepCopy[V interface{ allocation() *core.Allocation }](dst, src V) {
-	core.Copy(dst.allocation(), src.allocation())
+func (e indexError[I]) Error() string {
+	for d := range len(e.index) {
+		if uint(e.index[d]) >= uint(e.extent[d]) {
+			return core.IndexError{View: e.memory, Dimension: d, Index: e.index[d], Extent: e.extent[d]}.Error()
+		}
+	}
+	return core.IndexError{}.Error()
 }
-
-// Fill sets every element of a View to value.
-func Fill[T Number](v interface{ fill(T) }, value T) { v.fill(value) }

@@ -65,6 +65,7 @@ const (
 	DeepCopy       EventKind = "deep-copy"
 	ParallelFor    EventKind = "parallel-for"
 	ParallelReduce EventKind = "parallel-reduce"
+	ParallelScan   EventKind = "parallel-scan"
 	Fence          EventKind = "fence"
 	// HostCode carries the Accesses made outside kernels since the previous Event or Record.
 	HostCode EventKind = "host-code"
@@ -80,6 +81,8 @@ type Event struct {
 	Bytes      int64    `json:"bytes,omitempty"`
 	Iterations int      `json:"iterations,omitempty"`
 	Accesses   []Access `json:"accesses,omitempty"`
+	// Instance is the execution-space instance of a launch, a copy or a fence: 0 is the default one, and -1 all of them.
+	Instance int `json:"instance,omitempty"`
 }
 
 // Access counts the element reads and writes of one allocation.

@@ -19,7 +19,7 @@ type AccessCounter struct {
 type viewAccesses struct {
 	protocol.Access
 	iteration, readsInIteration int
-	elements                    map[int]elementUse
+	elements                    map[uintptr]elementUse
 }
 
 // elementUse is what the iterations of a launch have done to one element.
@@ -33,11 +33,11 @@ func NewAccessCounter(send func(protocol.Event)) *AccessCounter {
 	return &AccessCounter{send: send, views: map[int]*viewAccesses{}}
 }
 
-// Count records an access to the element at an offset in an allocation.
-func (c *AccessCounter) Count(view, offset int, write bool) {
+// Count records an access to an allocation's element, which its address tells from the others.
+func (c *AccessCounter) Count(view int, address uintptr, write bool) {
 	v := c.views[view]
 	if v == nil {
-		v = &viewAccesses{Access: protocol.Access{View: view}, elements: map[int]elementUse{}}
+		v = &viewAccesses{Access: protocol.Access{View: view}, elements: map[uintptr]elementUse{}}
 		c.views[view] = v
 	}
 	if write {
@@ -55,12 +55,12 @@ func (c *AccessCounter) Count(view, offset int, write bool) {
 		v.readsInIteration++
 		v.PeakReads = max(v.PeakReads, int64(v.readsInIteration))
 	}
-	use, seen := v.elements[offset]
+	use, seen := v.elements[address]
 	if !seen {
 		use.first = c.iteration
 	}
 	use.several, use.written = use.several || use.first != c.iteration, use.written || write
-	v.elements[offset] = use
+	v.elements[address] = use
 	v.Shared = v.Shared || use.several && use.written
 }
 
@@ -77,7 +77,7 @@ func (c *AccessCounter) Launch(share core.Share) core.Share {
 
 // Hear is the tool's event hook.
 func (c *AccessCounter) Hear(event protocol.Event) {
-	if event.Kind == protocol.ParallelFor || event.Kind == protocol.ParallelReduce {
+	if event.Kind == protocol.ParallelFor || event.Kind == protocol.ParallelReduce || event.Kind == protocol.ParallelScan {
 		event.Accesses, c.iteration = c.take(), 0
 	} else {
 		c.EndHostCode()

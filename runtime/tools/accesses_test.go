@@ -15,7 +15,7 @@ func TestAccessesGoToTheCodeThatMadeThem(t *testing.T) {
 		for range i {
 			counter.Count(1, 0, false)
 		}
-		counter.Count(2, i, true)
+		counter.Count(2, uintptr(i), true)
 		counter.Count(3, 0, i == 2)
 	})(0, 0, 3)
 	counter.Hear(protocol.Event{Kind: protocol.ParallelFor})

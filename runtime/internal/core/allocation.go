@@ -4,90 +4,56 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"reflect"
+	"slices"
 	"unsafe"
-
-	"stride/runtime/protocol"
 )
 
-// MaxRank is the largest number of dimensions that a View has.
-const MaxRank = 3
-
-// Index holds one number for each dimension. Those past the rank are unused.
-type Index = [MaxRank]int
-
-// Allocation is the memory of a View. It is freed some time after the last pointer to it is gone.
+// Allocation is the memory that a View and its subviews share. It is freed some time after the last pointer to it is gone.
 type Allocation struct {
-	block       *block
-	rank        int
-	extent      Index
-	stride      Index
-	elementSize int
-	left        bool
+	id    int
+	label string
+	space MemorySpace
+	// unmanaged memory is a slice's, and Go's to free.
+	unmanaged bool
 }
 
-// Allocate returns zeroed memory for a View, with the first index fastest if left is set.
-// It panics with a *MemoryError if there is no room.
-func Allocate(label string, elementSize, rank int, extent Index, left bool) *Allocation {
-	a := &Allocation{rank: rank, extent: extent, elementSize: elementSize, left: left}
-	elements, tooLarge := uint64(1), false
-	for step := range rank {
-		d := rank - 1 - step
-		if left {
-			d = step
-		}
-		if extent[d] < 0 {
-			panic(fmt.Errorf("view %q: dimension %d has the negative extent %d", label, d, extent[d]))
-		}
-		a.stride[d] = int(elements)
-		high, low := bits.Mul64(elements, uint64(extent[d]))
-		elements, tooLarge = low, tooLarge || high != 0
-	}
-	if tooLarge || elements > math.MaxInt64/2/uint64(elementSize) {
-		panic(&MemoryError{fmt.Sprintf("view %q: %s elements are more than any memory holds", label, a.shape())})
-	}
-	a.block = heap.allocate(a, label, int64(elements)*int64(elementSize))
-	return a
-}
-
-// Data is the address of the first element. It is valid while a is reachable.
-func (a *Allocation) Data() unsafe.Pointer { return a.block.data }
-
-// Stride is the distance, in elements, between neighbours along dimension d.
-func (a *Allocation) Stride(d int) int { return a.stride[d] }
-
-// Left reports whether the layout is LayoutLeft.
-func (a *Allocation) Left() bool { return a != nil && a.left }
+// ID is the number by which events name a.
+func (a *Allocation) ID() int { return a.id }
 
 // Label is the View's label, or empty for a View that was never allocated.
 func (a *Allocation) Label() string {
 	if a == nil {
 		return ""
 	}
-	return a.block.label
+	return a.label
 }
 
-// ID is the number by which events name a.
-func (a *Allocation) ID() int { return a.block.id }
-
-// Describe gives the label, the extents and the layout.
-func (a *Allocation) Describe() string {
-	switch {
-	case a == nil:
-		return "View (not allocated)"
-	case a.rank == 1:
-		return fmt.Sprintf("View %q (%s)", a.Label(), a.shape())
-	case a.left:
-		return fmt.Sprintf("View %q (%s, LayoutLeft)", a.Label(), a.shape())
+// Space is where the memory is.
+func (a *Allocation) Space() MemorySpace {
+	if a == nil {
+		return executor.resolve(Default)
 	}
-	return fmt.Sprintf("View %q (%s, LayoutRight)", a.Label(), a.shape())
+	return a.space
 }
 
-func (a *Allocation) shape() string {
-	text := fmt.Sprint(a.extent[0])
-	for _, extent := range a.extent[1:a.rank] {
-		text += fmt.Sprint(" x ", extent)
+// String names the View in a message.
+func (a *Allocation) String() string {
+	if a == nil {
+		return "a View that was never allocated"
 	}
-	return text
+	return fmt.Sprintf("view %q", a.label)
+}
+
+// Properties are the options of a new View.
+type Properties struct {
+	Layouts       []Layout
+	Spaces        []MemorySpace
+	Strides       []int
+	Fixed         int
+	Uninitialised bool
+	// HoldsPointers describes the type of the elements.
+	HoldsPointers bool
 }
 
 // MemoryError is the panic of an allocation for which there is no room.
@@ -95,79 +61,166 @@ type MemoryError struct{ message string }
 
 func (e *MemoryError) Error() string { return e.message }
 
-const unallocated = "the View has no memory: it was declared but never made with NewView"
-
-// IndexError is the panic of an access outside a View.
-type IndexError struct {
-	View  *Allocation
-	Index Index
+// Allocate gives zeroed memory to a View that has its extents. It panics with a *MemoryError if there is no room.
+func Allocate(h Handle, label string, p Properties) {
+	memory, span := arrange(h, label, p)
+	h.Header().Data = heap.allocate(memory, int64(span)*int64(h.ElementSize), !p.Uninitialised)
+	h.Header().Memory = memory
 }
 
-func (e IndexError) Error() string {
-	if e.View == nil {
-		return unallocated
+// Adopt lays a View that has its extents over so many elements of a slice.
+func Adopt(h Handle, first unsafe.Pointer, length int, p Properties) {
+	if p.Spaces == nil {
+		p.Spaces = []MemorySpace{Host}
 	}
-	d := 0
-	for d < e.View.rank-1 && uint(e.Index[d]) < uint(e.View.extent[d]) {
-		d++
-	}
-	return fmt.Sprintf("view %q: index %d is outside dimension %d (extent %d)", e.View.Label(), e.Index[d], d, e.View.extent[d])
-}
-
-// Copy copies src's elements to dst, whatever their layouts. It panics if the extents differ.
-func Copy(dst, src *Allocation) {
+	memory, span := arrange(h, "unmanaged", p)
 	switch {
-	case dst == nil && src == nil:
-		return
-	case dst == nil || src == nil:
-		panic(fmt.Errorf("par.DeepCopy: %s", unallocated))
-	case dst.extent != src.extent:
-		panic(fmt.Errorf("par.DeepCopy: view %q is %s but view %q is %s", dst.Label(), dst.shape(), src.Label(), src.shape()))
+	case p.Spaces[0] != Host:
+		Fail("a slice is in HostSpace, so an unmanaged View of it cannot be in %v", p.Spaces[0])
+	case span > length:
+		Fail("an unmanaged View of %s needs %d elements, but the slice has %d", shape(h.Extents()), span, length)
 	}
-	emit(protocol.Event{Kind: protocol.DeepCopy, Label: dst.Label(), View: dst.ID(), SourceView: src.ID(), Bytes: dst.block.size})
-	to, from := dst.block.bytes(), src.block.bytes()
-	switch {
-	case dst == src || len(to) == 0:
-	case dst.stride == src.stride:
-		spread(len(to), len(to), func(begin, end int) { copy(to[begin:end], from[begin:end]) })
-	default:
-		spread(len(to), dst.extent[0], func(begin, end int) { transpose(dst, src, begin, end) })
-	}
+	memory.unmanaged = true
+	h.Header().Data, h.Header().Memory = first, memory
 }
 
-// transpose copies the elements whose first index is in [begin, end) between opposite layouts.
-func transpose(dst, src *Allocation, begin, end int) {
-	const tile = 32 // so that both sides use whole cache lines
-	to, from, size := dst.block.bytes(), src.block.bytes(), dst.elementSize
-	last := dst.rank - 1
-	middle := 1
-	if dst.rank == 3 {
-		middle = dst.extent[1]
+// arrange checks a new View's properties, and sets its layout and strides.
+func arrange(h Handle, label string, p Properties) (memory *Allocation, span int) {
+	heap.lastID++
+	memory = &Allocation{id: heap.lastID, label: label}
+	memory.space = executor.resolve(only(memory, p.Spaces, Default))
+	header, extents, strides := h.Header(), h.Extents(), h.Strides()
+	header.Layout, header.Fixed = only(memory, p.Layouts, memory.space.defaultLayout()), p.Fixed
+	switch {
+	case p.HoldsPointers:
+		Fail("%v: elements must be numbers, booleans, or arrays or structs of those, since a GPU could not follow a pointer", memory)
+	case p.Fixed < 0 || p.Fixed > h.Rank:
+		Fail("%v: it cannot have %d fixed extents, since its rank is %d", memory, p.Fixed, h.Rank)
+	case header.Layout == Strided && (len(p.Strides) != h.Rank || slices.ContainsFunc(p.Strides, isNegative)):
+		Fail("%v: LayoutStride needs par.Strides with %d numbers that are not negative, and was given %v", memory, h.Rank, p.Strides)
+	case slices.ContainsFunc(extents, isNegative):
+		d := slices.IndexFunc(extents, isNegative)
+		Fail("%v: dimension %d has the negative extent %d", memory, d, extents[d])
 	}
-	for j := range middle {
-		for first := begin; first < end; first += tile {
-			for k := range dst.extent[last] {
-				for i := first; i < min(first+tile, end); i++ {
-					at := (i*dst.stride[0] + j*dst.stride[1] + k*dst.stride[last]) * size
-					copy(to[at:at+size], from[(i*src.stride[0]+j*src.stride[1]+k*src.stride[last])*size:])
-				}
+
+	times := func(a, b int) int {
+		high, low := bits.Mul64(uint64(a), uint64(b))
+		if high != 0 || low > math.MaxInt64/16/uint64(max(1, h.ElementSize)) {
+			panic(&MemoryError{fmt.Sprintf("%v: %s elements are more than any memory holds", memory, shape(extents))})
+		}
+		return int(low)
+	}
+	size := 1
+	for step := range h.Rank {
+		d := h.Rank - 1 - step
+		if header.Layout == Left {
+			d = step
+		}
+		strides[d], size = size, times(size, extents[d])
+		if header.Layout == Strided {
+			strides[d] = p.Strides[d]
+			times(strides[d], extents[d])
+		}
+	}
+	return memory, h.Span()
+}
+
+func isNegative(n int) bool { return n < 0 }
+
+func only[T comparable](memory *Allocation, given []T, otherwise T) T {
+	for _, option := range given {
+		if option != given[0] {
+			Fail("%v: it cannot have both %v and %v", memory, given[0], option)
+		}
+		otherwise = option
+	}
+	return otherwise
+}
+
+// HoldsPointers reports whether the type of a zero value holds a pointer, a slice, a string or the like.
+func HoldsPointers(zero any) bool { return zero == nil || TypeHoldsPointers(reflect.TypeOf(zero)) }
+
+// TypeHoldsPointers is HoldsPointers for a type.
+func TypeHoldsPointers(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return t.Len() > 0 && TypeHoldsPointers(t.Elem())
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if TypeHoldsPointers(field.Type) {
+				return true
 			}
 		}
+		return false
+	}
+	return t.Kind() > reflect.Complex128
+}
+
+func (h Handle) properties() Properties {
+	header := h.Header()
+	return Properties{Layouts: []Layout{header.Layout}, Spaces: []MemorySpace{header.Memory.Space()}, Strides: slices.Clone(h.Strides()), Fixed: header.Fixed}
+}
+
+// Mirror rebinds a View to new memory of the same shape, in the host's space or in the one given.
+// Unless always is set, it leaves alone a View that is there already. It reports whether it allocated.
+func Mirror(h Handle, always bool, spaces []MemorySpace) bool {
+	memory, p := h.Header().Memory, h.properties()
+	target := executor.resolve(only(memory, spaces, Host))
+	if memory == nil || !always && mirrorAliases(memory.space, target, spaces != nil) {
+		return false
+	}
+	p.Spaces[0] = target
+	Allocate(h, memory.label+"_mirror", p)
+	return true
+}
+
+// Reshape rebinds a View to memory with other extents. If keep is set, the elements that both shapes have are kept.
+func Reshape(h Handle, extents []int, keep bool) {
+	header := h.Header()
+	label, p := header.Memory.Label(), h.properties()
+	switch {
+	case header.Memory != nil && header.Memory.unmanaged:
+		Fail("an unmanaged View cannot change its extents, since its memory is a slice's")
+	case header.Layout == Strided:
+		Fail("%v cannot change its extents, since it has LayoutStride", header.Memory)
+	case !slices.Equal(extents[h.Rank-header.Fixed:], h.Extents()[h.Rank-header.Fixed:]):
+		Fail("%v is %s and its last %d extents are fixed, so it cannot become %s", header.Memory, shape(h.Extents()), header.Fixed, shape(extents))
+	case header.Memory != nil && slices.Equal(extents, h.Extents()):
+		if !keep {
+			Fill(h, unsafe.Pointer(unsafe.SliceData(make([]byte, h.ElementSize))))
+		}
+		return
+	}
+	var old Handle
+	if keep {
+		old = h.clone()
+	}
+	fresh := h.clone()
+	fresh.Header().Data, fresh.Header().Memory = nil, nil
+	copy(fresh.Extents(), extents)
+	if !keep { // the old memory goes first, if nothing else holds it
+		*header = Header{Layout: header.Layout}
+		clear(h.Extents())
+	}
+	Allocate(fresh, label, p)
+	*header = *fresh.Header()
+	copy(h.words(), fresh.words())
+	if keep && old.Header().Memory != nil {
+		for d, extent := range extents {
+			old.Extents()[d] = min(old.Extents()[d], extent)
+		}
+		copy(fresh.Extents(), old.Extents())
+		Copy(fresh, old, 0)
 	}
 }
 
-// Fill sets every element of a to the one at value.
-func Fill(a *Allocation, value unsafe.Pointer) {
-	if a == nil {
-		panic(fmt.Errorf("par.Fill: %s", unallocated))
-	}
-	emit(protocol.Event{Kind: protocol.DeepCopy, Label: a.Label(), View: a.ID(), Bytes: a.block.size})
-	all, size := a.block.bytes(), a.elementSize
-	spread(len(all), len(all)/size, func(begin, end int) {
-		const pattern = 16 << 10 // stays in the first-level cache
-		part := all[begin*size : end*size]
-		for done := copy(part, unsafe.Slice((*byte)(value), size)); done < len(part); {
-			done += copy(part[done:], part[:min(done, pattern)])
-		}
-	})
+// clone is a second handle to the same elements.
+func (h Handle) clone() Handle {
+	view := &struct {
+		Header
+		words [2 * MaxRank]int
+	}{Header: *h.Header()}
+	copy(view.words[:], h.words())
+	h.View = unsafe.Pointer(view)
+	return h
 }

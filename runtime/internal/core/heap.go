@@ -33,8 +33,6 @@ type block struct {
 	mapping []byte // nil if the memory is Go's
 }
 
-func (b *block) bytes() []byte { return unsafe.Slice((*byte)(b.data), b.size) }
-
 // viewHeap stands in for Kokkos's reference counts: before memory grows, it
 // has Go's collector find the Views that became unreachable, and frees them.
 type viewHeap struct {
@@ -74,7 +72,9 @@ func Collect() {
 	})
 }
 
-func (h *viewHeap) allocate(owner *Allocation, label string, size int64) *block {
+// allocate returns zeroed memory that lasts as long as owner. Unless touch is set, its pages are left for their first use.
+func (h *viewHeap) allocate(owner *Allocation, size int64, touch bool) unsafe.Pointer {
+	label := owner.label
 	overLimit := func() bool { return config.MemoryLimit > 0 && h.live+size > config.MemoryLimit }
 	h.sinceCollect += size + blockOverhead
 	if h.sinceCollect >= collectEvery || overLimit() {
@@ -87,21 +87,20 @@ func (h *viewHeap) allocate(owner *Allocation, label string, size int64) *block 
 			label, Bytes(size), Bytes(h.live), Bytes(config.MemoryLimit))})
 	}
 
-	h.lastID++
-	b := &block{owner: weak.Make(owner), id: h.lastID, label: label, size: size}
+	b := &block{owner: weak.Make(owner), id: owner.id, label: label, size: size}
 	if size < mappedFrom {
 		b.data = alignUp(make([]byte, size+cacheLine), cacheLine)
-	} else if err := b.mapPages(); err != nil {
+	} else if err := b.mapPages(touch); err != nil {
 		panic(&MemoryError{fmt.Sprintf("view %q needs %s: %v", label, Bytes(size), err)})
 	}
 	h.blocks = append(h.blocks, b)
 	h.live += size
 	h.peak = max(h.peak, h.live)
 	emit(protocol.Event{Kind: protocol.Allocate, Label: label, View: b.id, Bytes: size})
-	return b
+	return b.data
 }
 
-func (b *block) mapPages() (err error) {
+func (b *block) mapPages(touch bool) (err error) {
 	const hugePage = 2 << 20
 	// Views that all began on a huge page would fight for the same cache sets.
 	stagger := b.id % 16 * 5 * cacheLine
@@ -111,10 +110,12 @@ func (b *block) mapPages() (err error) {
 	start := alignUp(b.mapping, hugePage)
 	// The last, partial huge page stays small, so that resident memory is what the View needs.
 	preferHugePages(unsafe.Slice((*byte)(start), (int(b.size)+stagger)/hugePage*hugePage))
-	b.data = unsafe.Add(start, stagger)
+	if b.data = unsafe.Add(start, stagger); !touch {
+		return nil
+	}
 
 	// As in Kokkos, the workers touch the pages now, so that no kernel is timed with page faults.
-	memory := b.bytes()
+	memory := unsafe.Slice((*byte)(b.data), b.size)
 	spread(len(memory), len(memory), func(begin, end int) {
 		for at := begin; at < end; at += pageSize {
 			memory[at] = 0

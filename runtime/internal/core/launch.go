@@ -1,8 +1,8 @@
 package core
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
+	"sync/atomic"
 
 	"stride/runtime/protocol"
 )
@@ -10,35 +10,77 @@ import (
 // Share is a kernel's work for the iterations [begin, end), which fell to one worker.
 type Share = func(worker, begin, end int)
 
-// Launch divides [begin, end) into one contiguous share for each worker, and
-// returns when all are done. If shares panic, so does Launch, with the value of the lowest.
-func Launch(reduces bool, label string, begin, end int, share Share) {
-	Dispatch(reduces, label, begin, end, true, share)
+// Pattern is the kind of a launch.
+type Pattern int
+
+// The patterns. A pattern that takes several launches makes all but its last as a Pass, of which tools hear nothing.
+const (
+	For Pattern = iota
+	Reduce
+	Scan
+	Pass
+)
+
+// Work is the iterations of a launch, and how they are divided.
+type Work struct {
+	Begin, End int
+	// Chunk is the number of iterations that a worker takes whenever it is free.
+	// If it is 0, each worker has one contiguous share.
+	Chunk int
+	// Iterations is the count that tools hear of, if each of these stands for several.
+	Iterations int
+	Instance   int
+}
+
+// Launch divides work among the workers, and returns when all are done.
+// If shares panic, so does Launch, with the value of the lowest worker's.
+func Launch(pattern Pattern, label string, work Work, share Share) {
+	Dispatch(pattern, label, work, true, share)
 }
 
 var launching bool
 
 // Dispatch is Launch, with the choice of running the same shares one after another.
-func Dispatch(reduces bool, label string, begin, end int, parallel bool, share Share) {
+func Dispatch(pattern Pattern, label string, work Work, parallel bool, share Share) {
+	count := work.End - work.Begin
 	switch {
 	case launching:
-		panic(errors.New("a kernel cannot launch another kernel"))
-	case end < begin || end-begin < 0:
-		panic(fmt.Errorf("kernel %q: cannot run the iterations from %d up to %d", label, begin, end))
+		Fail("a kernel cannot launch another kernel")
+	case work.End < work.Begin || count < 0:
+		Fail("kernel %q: cannot run the iterations from %d up to %d", label, work.Begin, work.End)
 	}
 	launching = true
 	defer func() { launching = false }()
-	divide(begin, end, parallel, share)
-
-	kind := protocol.ParallelFor
-	if reduces {
-		kind = protocol.ParallelReduce
+	if work.Chunk == 0 {
+		divide(work.Begin, work.End, parallel, share)
+	} else {
+		deal(work, parallel, share)
 	}
-	emit(protocol.Event{Kind: kind, Label: label, Iterations: end - begin})
+	if pattern != Pass && len(config.Hooks) > 0 {
+		kind := [...]protocol.EventKind{For: protocol.ParallelFor, Reduce: protocol.ParallelReduce, Scan: protocol.ParallelScan}[pattern]
+		emit(protocol.Event{Kind: kind, Label: label, Iterations: cmp.Or(work.Iterations, count), Instance: work.Instance})
+	}
 }
 
-// Fence waits for all launches, which on a CPU have ended already.
-func Fence() { emit(protocol.Event{Kind: protocol.Fence}) }
+// Worker gives the number of the worker that calls it, below Concurrency. Only a compiled kernel knows it.
+func Worker() (worker int, known bool) { return 0, false }
+
+// Fence waits for the launches of one instance, or of all if it is negative. On a CPU they have ended already.
+func Fence(instance int) { emit(protocol.Event{Kind: protocol.Fence, Instance: instance}) }
+
+// deal hands out chunks in order, each to whichever worker is free.
+func deal(work Work, parallel bool, share Share) {
+	count := work.End - work.Begin
+	chunks := (count-1)/work.Chunk + 1
+	var taken atomic.Int64
+	divide(0, min(count, Concurrency()), parallel, func(worker, _, _ int) {
+		defer taken.Store(int64(chunks)) // after a panic, the others stop too
+		for chunk := int(taken.Add(1) - 1); chunk < chunks; chunk = int(taken.Add(1) - 1) {
+			done := chunk * work.Chunk
+			share(worker, work.Begin+done, work.Begin+done+min(work.Chunk, count-done))
+		}
+	})
+}
 
 func divide(begin, end int, parallel bool, share Share) {
 	count := end - begin

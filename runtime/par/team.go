@@ -1,0 +1,133 @@
+package par
+
+import "stride/runtime/internal/core"
+
+// Auto lets the execution space choose a team size or a vector length. It is the portable choice.
+const Auto = -1 << 63
+
+// The limits of the spaces that run on a CPU.
+const (
+	teamSizeMax     = 1
+	vectorLengthMax = 1024
+)
+
+// teamShape is the part of a policy that a TeamPolicy uses.
+type teamShape struct {
+	league, size, lanes int
+	scratch             scratchPlan
+}
+
+// TeamPolicy is a league of so many teams, each of teamSize threads, which all run the kernel.
+func TeamPolicy(league, teamSize int) Policy[Team] {
+	if teamSize < 1 && teamSize != Auto {
+		core.Fail("the team size is %d, but must be at least 1, or par.Auto", teamSize)
+	}
+	return Policy[Team]{work: core.Work{End: league}, teams: teamShape{league: league, size: teamSize, lanes: Auto}}
+}
+
+// TeamSizeMax is the largest team that this run's execution space has. On a CPU it is 1.
+func TeamSizeMax() int { return teamSizeMax }
+
+// VectorLength sets the number of lanes that each thread of a TeamPolicy has. On a CPU, one lane does the work of all.
+func (p Policy[I]) VectorLength(lanes int) Policy[I] {
+	p.needTeams("a VectorLength")
+	if lanes != Auto && (lanes < 1 || lanes > vectorLengthMax) {
+		core.Fail("the vector length is %d, but must be from 1 to %d, or par.Auto", lanes, vectorLengthMax)
+	}
+	p.teams.lanes = lanes
+	return p
+}
+
+func (p *Policy[I]) needTeams(what string) {
+	if p.teams.size == 0 {
+		core.Fail("only a TeamPolicy has %s", what)
+	}
+}
+
+func (t *teamShape) prepare(label string) {
+	if t.size > teamSizeMax {
+		core.Fail("kernel %q asks for teams of %d threads, but the limit on %s is %d; use par.Auto", label, t.size, core.Space(), teamSizeMax)
+	}
+	t.scratch.prepare(label)
+}
+
+func (t *teamShape) run(worker, begin, end int, body func(Team)) {
+	var scratch scratchState
+	for rank := begin; rank < end; rank++ {
+		scratch = t.scratch.stateOf(worker)
+		body(Team{rank, t.league, &scratch})
+	}
+}
+
+// Team is what each thread of a team is given.
+type Team struct {
+	leagueRank, leagueSize int
+	scratch                *scratchState
+}
+
+// LeagueRank is the number of this team, from 0.
+func (t Team) LeagueRank() int { return t.leagueRank }
+
+// LeagueSize is the number of teams.
+func (t Team) LeagueSize() int { return t.leagueSize }
+
+// TeamRank is the number of this thread in its team, from 0.
+func (t Team) TeamRank() int { return 0 }
+
+// TeamSize is the number of threads in the team.
+func (t Team) TeamSize() int { return teamSizeMax }
+
+// Barrier waits until every thread of the team has come to it. All must, equally often.
+func (t Team) Barrier() {}
+
+// SinglePerTeam calls body on one thread of the team. The others do not wait.
+func (t Team) SinglePerTeam(body func()) { body() }
+
+// SinglePerThread calls body on one lane of each thread.
+func (t Team) SinglePerThread(body func()) { body() }
+
+// BroadcastPerTeam calls body on one thread of the team, and gives its result to all.
+func BroadcastPerTeam[T any](team Team, body func() T) T { return body() }
+
+// BroadcastPerThread calls body on one lane of each thread, and gives its result to that thread's lanes.
+func BroadcastPerThread[T any](team Team, body func() T) T { return body() }
+
+// NestedRange is the iterations of a pattern inside a team's kernel, and who shares them.
+type NestedRange struct{ begin, end int }
+
+// TeamThreadRange shares the iterations below count among a team's threads.
+func TeamThreadRange(team Team, count int) NestedRange { return NestedRange{0, count} }
+
+// ThreadVectorRange shares the iterations below count among one thread's lanes.
+func ThreadVectorRange(team Team, count int) NestedRange { return NestedRange{0, count} }
+
+// TeamVectorRange shares the iterations below count among all the lanes of all a team's threads.
+func TeamVectorRange(team Team, count int) NestedRange { return NestedRange{0, count} }
+
+// From starts the iterations at begin, and not at 0. They end where they did.
+func (r NestedRange) From(begin int) NestedRange { return NestedRange{begin, r.end} }
+
+// NestedFor is [For] inside a team's kernel. It has no barrier, before or after.
+func NestedFor(r NestedRange, body func(i int)) {
+	for i := r.begin; i < r.end; i++ {
+		body(i)
+	}
+}
+
+// NestedReduce is [Reduce] inside a team's kernel. All who share the range get the result.
+func NestedReduce[T Number](r NestedRange, body func(i int, update *T)) T {
+	return NestedReduceWith(r, Reducer[T]{}, body)
+}
+
+// NestedReduceWith is [ReduceWith] inside a team's kernel.
+func NestedReduceWith[T any](r NestedRange, reducer Reducer[T], body func(i int, update *T)) T {
+	update := reducer.Identity
+	NestedFor(r, func(i int) { body(i, &update) })
+	return reducer.final(update)
+}
+
+// NestedScan is [Scan] inside a team's kernel. All who share the range get the total.
+func NestedScan[T Number](r NestedRange, body func(i int, update *T, final bool)) (total T) {
+	NestedFor(r, func(i int) { body(i, &total, true) })
+	return total
+}
