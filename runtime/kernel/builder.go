@@ -205,7 +205,7 @@ func (b *builder) phi(phi *ssa.Phi) operand {
 		return b.load(b.carrier(phi, phi.Type()).address, phi.Type())
 	}
 	shared := b.carrier(phi, layout.Elem(phi.Type()))
-	shared.home = b.current
+	shared.home, shared.carried = b.current, true
 	return operand{shared.address}
 }
 

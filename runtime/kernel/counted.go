@@ -91,7 +91,7 @@ func (c *countedLoop) findInvariants() {
 
 // plusConstant separates v into a value and a constant that is added to it.
 func plusConstant(v *value) (base *value, added int64) {
-	for v = v.checked(); v.op == opExpression && v.args[len(v.args)-1].op == opConstant; v = v.args[0].checked() {
+	for v = v.checked(); v.op == opExpression && len(v.args) == 2 && v.args[1].op == opConstant; v = v.args[0].checked() {
 		switch v.operator {
 		case token.ADD:
 			added += int64(v.args[1].bits)

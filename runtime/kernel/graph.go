@@ -129,6 +129,8 @@ type variable struct {
 	// home is where a local variable is made. In a loop, each iteration has its own.
 	home  *block
 	where where
+	// carried marks a loop's own variable, each iteration of which begins as a copy of the last.
+	carried bool
 	// guesses hold the value last stored at each offset.
 	guesses map[int]*value
 }

@@ -46,7 +46,7 @@ func mathFormulas(name string) string {
 	case "Acos", "Acosh", "Asin", "Asinh", "Atan", "Atanh", "Cbrt", "Ceil", "Cos", "Cosh", "Erf", "Erfc", "Exp", "Exp2", "Expm1",
 		"Floor", "J0", "J1", "Log", "Log1p", "Log2", "Logb", "Round", "Sin", "Sinh", "Sqrt", "Tan", "Tanh", "Trunc", "Y0", "Y1":
 		return "__builtin_" + strings.ToLower(name) + "($0)"
-	case "Atan2", "Copysign", "Hypot", "Nextafter", "Pow", "Remainder":
+	case "Atan2", "Copysign", "Hypot", "Pow", "Remainder":
 		return "__builtin_" + strings.ToLower(name) + "($0, $1)"
 	}
 	return map[string]string{
@@ -71,7 +71,8 @@ func mathFormulas(name string) string {
 		"Mod":             "__builtin_fmod($0, $1)",
 		"Modf":            "__builtin_trunc($0);__builtin_copysign($0 - __builtin_trunc($0), $0)",
 		"NaN":             "NAN",
-		"Nextafter32":     "__builtin_nextafterf($0, $1)",
+		"Nextafter":       "$0 == $1 ? $0 : __builtin_nextafter($0, $1)", // between zeros, C would give the second
+		"Nextafter32":     "$0 == $1 ? $0 : __builtin_nextafterf($0, $1)",
 		"Pow10":           "__builtin_pow(10, $0)",
 		"RoundToEven":     "__builtin_rint($0)",
 		"Signbit":         "f64_bits($0) >> 63",

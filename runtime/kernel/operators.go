@@ -174,6 +174,9 @@ func (b *builder) unary(instr *ssa.UnOp) operand {
 }
 
 func (b *builder) convert(instr *ssa.Convert) operand {
+	if layout.Is(instr.Type(), types.IsBoolean) { // from the untyped result of a comparison
+		return b.operand(instr.X)
+	}
 	if !layout.Is(instr.X.Type(), types.IsNumeric) || !layout.Is(instr.Type(), types.IsNumeric) {
 		b.here.refuse(noStrings)
 	}

@@ -184,7 +184,9 @@ func (r rules) checkLifetime(v *value) {
 		holders, elsewhere := r.origins(v.args[0])
 		outlives = func(made *flow.Loop[*block]) bool {
 			return elsewhere && (made != nil || r.region != nil) ||
-				made != nil && slices.ContainsFunc(holders, func(holder *variable) bool { return !made.Contains(holder.home) })
+				made != nil && slices.ContainsFunc(holders, func(holder *variable) bool {
+					return !made.Contains(holder.home) || holder.carried && holder.home == made.Header
+				})
 		}
 	}
 	for _, pointer := range pointers {
