@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"stride/runtime/protocol"
 	"stride/sandbox"
 )
 
@@ -52,6 +53,12 @@ func (v *sizeValue) Set(text string) error {
 	*v = sizeValue(bytes)
 	return nil
 }
+
+// paramsValue is a flag that collects run-time parameters.
+type paramsValue struct{ protocol.Params }
+
+func (paramsValue) Type() string   { return "name=value" }
+func (paramsValue) String() string { return "" }
 
 // choiceValue is a flag that holds one of a few words.
 type choiceValue[T ~string] struct {

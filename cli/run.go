@@ -14,14 +14,14 @@ import (
 )
 
 func newRunCommand() *cobra.Command {
-	job := protocol.Job{Kind: protocol.Program, Space: protocol.Threads}
+	job := protocol.Job{Kind: protocol.Program, Space: protocol.Threads, Params: protocol.Params{}}
 	limits := sandbox.DefaultLimits()
 	command := &cobra.Command{
 		Use:   "run [flags] FILE",
 		Short: "Run one Go program in the sandbox",
 		Long: "Run one Go program in the sandbox, with its kernels compiled to machine code.\n" +
 			"The program's output goes to standard output, and Stride's reports to standard error.",
-		Example: "  stride run yax.go\n  stride run --space serial --tools memory-hwm yax.go",
+		Example: "  stride run yax.go\n  stride run --space serial --tools memory-hwm --set n=4096 yax.go",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) (err error) {
 			if job.File, err = readSource(args[0]); err != nil {
@@ -32,6 +32,7 @@ func newRunCommand() *cobra.Command {
 	}
 	command.Flags().Var(choiceValue[protocol.Space]{&job.Space, protocol.Spaces()}, "space", "where kernels run")
 	command.Flags().Var(choicesValue[protocol.Tool]{&job.Tools, []protocol.Tool{protocol.MemoryHighWater}}, "tools", "tools to attach")
+	command.Flags().Var(paramsValue{job.Params}, "set", "a parameter that the program reads, such as n=4096; may be repeated")
 	addLimitFlags(command, &limits)
 	return command
 }

@@ -56,6 +56,9 @@ type Job struct {
 	Space Space   `json:"space,omitempty"` // Threads if empty
 	Tools []Tool  `json:"tools,omitempty"`
 
+	// Params are what par.IntParam and its kin read.
+	Params Params `json:"params,omitempty"`
+
 	// MemoryLimit is the number of bytes past which an allocation is refused
 	// at its line. The supervisor sets it, and watches resident memory too.
 	MemoryLimit int64 `json:"memoryLimit,omitempty"`

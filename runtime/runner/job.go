@@ -52,7 +52,9 @@ func (r *runner) run(job *protocol.Job) (result protocol.Result) {
 	if err != nil {
 		return failed(err)
 	}
-	_, result = r.call(unit.Entries...)
+	if _, result = r.call(unit.Entries...); result.Verdict == protocol.OK {
+		result.Notes = append(result.Notes, core.UnreadParams()...)
+	}
 	return result
 }
 
@@ -60,7 +62,7 @@ func (r *runner) run(job *protocol.Job) (result protocol.Result) {
 func (r *runner) configure(job *protocol.Job) (finish func(*protocol.Result)) {
 	stdout, stderr := stream{r.reports, false}, stream{r.reports, true}
 	config := core.Config{
-		Space: job.Space, MemoryLimit: job.MemoryLimit, Seed: job.Seed,
+		Space: job.Space, MemoryLimit: job.MemoryLimit, Seed: job.Seed, Params: job.Params,
 		Interpreted: r.host.Interprets, Report: r.reports.report,
 	}
 	var accesses *tools.AccessCounter

@@ -32,6 +32,9 @@ type Config struct {
 	// Report carries displays and records. Without it their text is printed.
 	Report func(protocol.Report)
 	Seed   uint64
+
+	// Params come from the command line if nil.
+	Params protocol.Params
 }
 
 var config Config
@@ -39,7 +42,7 @@ var config Config
 // Configure replaces the configuration. Views that are alive stay alive.
 func Configure(c Config) {
 	config = c
-	workerCount = 0
+	workerCount, paramsRead = 0, nil
 	heap.restart()
 }
 
