@@ -64,10 +64,7 @@ func table(stride, rival []figure, rivalName string) (string, error) {
 	if rivalName != "" {
 		text = fmt.Sprintf("| | Stride | %s | Stride ÷ %s |\n|---|---|---|---|\n", rivalName, rivalName)
 	}
-	for i, f := range stride {
-		if valuesOf(stride[:i], f) != nil {
-			continue
-		}
+	for _, f := range distinct(stride) {
 		ours, theirs := valuesOf(stride, f), valuesOf(rival, f)
 		text += fmt.Sprintf("| %s | %s |", f.label, summary(ours, f.unit))
 		if rivalName != "" {
@@ -79,6 +76,31 @@ func table(stride, rival []figure, rivalName string) (string, error) {
 		text += "\n"
 	}
 	return text, nil
+}
+
+// overall gives the lowest and the geometric mean of a table's ratios.
+func overall(stride, rival []figure) string {
+	rows := distinct(stride)
+	lowest, where, logarithms := math.Inf(1), "", 0.0
+	for _, f := range rows {
+		r := median(valuesOf(stride, f)) / median(valuesOf(rival, f))
+		if r < lowest {
+			lowest, where = r, f.label
+		}
+		logarithms += math.Log(r)
+	}
+	return fmt.Sprintf("The lowest ratio is %s (%s), and the geometric mean is %s.\n",
+		ratio(lowest), where, ratio(math.Exp(logarithms/float64(len(rows)))))
+}
+
+// distinct returns the first measurement of each thing.
+func distinct(figures []figure) (firsts []figure) {
+	for _, f := range figures {
+		if valuesOf(firsts, f) == nil {
+			firsts = append(firsts, f)
+		}
+	}
+	return firsts
 }
 
 // valuesOf returns, in rising order, the measurements of the same thing as like.

@@ -20,6 +20,10 @@ func TestTable(t *testing.T) {
 	if got, err := table(stride, rival, "C++"); got != want || err != nil {
 		t.Errorf("got %v and\n%s", err, got)
 	}
+	const both = "The lowest ratio is 1/25.0 (edit), and the geometric mean is 0.205.\n"
+	if got := overall(stride, rival); got != both {
+		t.Errorf("got %q, want %q", got, both)
+	}
 	if _, err := table(stride, rival[:1], "C++"); err == nil {
 		t.Error("a figure that the rival lacks went unnoticed")
 	}

@@ -84,8 +84,9 @@ func (l *lab) buildTwin(name string) error {
 	return l.compileTwin(name, flags...)
 }
 
-func (l *lab) runTwin(name string) (string, error) {
-	return execute(append(strings.Fields(ompSettings), fmt.Sprint("OMP_NUM_THREADS=", threads())), filepath.Join(l.scratch, name))
+func (l *lab) runTwin(name string, args ...string) (string, error) {
+	env := append(strings.Fields(ompSettings), fmt.Sprint("OMP_NUM_THREADS=", threads()))
+	return execute(env, append([]string{filepath.Join(l.scratch, name)}, args...)...)
 }
 
 // threads is the number of threads on each side.

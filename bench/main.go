@@ -17,24 +17,29 @@ import (
 
 func main() {
 	var names []string
-	for _, b := range benchmarks() {
+	for _, b := range benchmarks(nil) {
 		names = append(names, b.name)
 	}
 	rounds := flag.Int("rounds", 7, "turns for each side")
 	only := flag.String("only", strings.Join(names, ","), "the benchmarks to run")
+	someKernels := flag.String("kernels", strings.Join(kernelNames(), ","), "the rows of the benchmark named kernels")
 	flag.Parse()
-	chosen := strings.Split(*only, ",")
-	if *rounds < 1 || flag.NArg() > 0 || slices.ContainsFunc(chosen, func(name string) bool { return !slices.Contains(names, name) }) {
+	chosen, kernels := strings.Split(*only, ","), strings.Split(*someKernels, ",")
+	if *rounds < 1 || flag.NArg() > 0 || !within(chosen, names) || !within(kernels, kernelNames()) {
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := run(chosen, *rounds); err != nil {
+	if err := run(chosen, kernels, *rounds); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(chosen []string, rounds int) error {
+func within(some, all []string) bool {
+	return !slices.ContainsFunc(some, func(name string) bool { return !slices.Contains(all, name) })
+}
+
+func run(chosen, kernels []string, rounds int) error {
 	scratch, err := os.MkdirTemp("", "stride-bench-")
 	if err != nil {
 		return err
@@ -50,7 +55,7 @@ func run(chosen []string, rounds int) error {
 	}
 	fmt.Printf("%s- Figures: the median of %d rounds, and their range\n", conditions, rounds)
 
-	for _, b := range benchmarks() {
+	for _, b := range benchmarks(kernels) {
 		if !slices.Contains(chosen, b.name) {
 			continue
 		}

@@ -1,63 +1,261 @@
-// The twin of kernels.go.
+// The twin of kernels.go. Its argument chooses a kernel.
 #include <Kokkos_Core.hpp>
 #include <cstdio>
+#include <string>
+
+using Vector = Kokkos::View<double*>;
+using Matrix = Kokkos::View<double**>;
+using Teams = Kokkos::TeamPolicy<>;
+using Team = const Teams::member_type&;
+using Scratch = Kokkos::DefaultExecutionSpace::scratch_memory_space;
 
 template <class Launch>
-double seconds(int repeats, Launch launch) {
-  launch();
-  Kokkos::fence();
-  Kokkos::Timer timer;
-  for (int repeat = 0; repeat < repeats; ++repeat) launch();
-  Kokkos::fence();
-  return timer.seconds() / repeats;
+double steady_seconds(Launch launch) {
+  auto batch = [&](long count) {
+    Kokkos::fence();
+    Kokkos::Timer timer;
+    for (long repeat = 0; repeat < count; ++repeat) launch();
+    Kokkos::fence();
+    return timer.seconds() / count;
+  };
+  double each = batch(1), warm = 0;
+  for (long count = 1; warm < 0.03; count *= 2) {
+    each = batch(count);
+    warm += each * count;
+  }
+  return batch(std::max(3L, long(0.05 / each)));
+}
+
+template <class Launch>
+double per_second(long work, Launch launch) {
+  return work / steady_seconds(launch);
 }
 
 void check(bool right) {
   if (!right) Kokkos::abort("wrong result");
 }
 
-void vectors(long n) {
-  Kokkos::View<double*> a("a", n), b("b", n), c("c", n);
-  Kokkos::deep_copy(b, 1);
-  Kokkos::deep_copy(c, 2);
-  const double triad = seconds(10, [&] {
+template <class Right>
+void check_all(long n, Right right) {
+  long total = 0;
+  Kokkos::parallel_reduce("check", n, KOKKOS_LAMBDA(long i, long& count) { count += right(i); }, total);
+  check(total == n);
+}
+
+Vector ramp(const std::string& label, long n) {
+  Vector v(label, n);
+  Kokkos::parallel_for(label, n, KOKKOS_LAMBDA(long i) { v(i) = i; });
+  return v;
+}
+
+Vector filled(const std::string& label, long n, double value) {
+  Vector v(label, n);
+  Kokkos::deep_copy(v, value);
+  return v;
+}
+
+double triad(long n) {
+  Vector a = filled("a", n, 0), b = ramp("b", n), c = filled("c", n, 2);
+  const double rate = per_second(24 * n, [&] {
     Kokkos::parallel_for("triad", n, KOKKOS_LAMBDA(long i) { a(i) = b(i) + 3 * c(i); });
   });
-  std::printf("triad\t%g\tGB/s\n", 24 * n / triad / 1e9);
-
-  const double dot = seconds(10, [&] {
-    double sum = 0;
-    Kokkos::parallel_reduce("dot", n, KOKKOS_LAMBDA(long i, double& update) { update += a(i) * c(i); }, sum);
-    check(sum == 14 * n);
-  });
-  std::printf("dot\t%g\tGB/s\n", 16 * n / dot / 1e9);
+  check_all(n, KOKKOS_LAMBDA(long i) { return a(i) == i + 6; });
+  return rate / 1e9;
 }
 
-void stencil(long n) {
-  Kokkos::View<double**> u("u", n, n), v("v", n, n);
-  Kokkos::deep_copy(u, 2);
-  const double sweep = seconds(20, [&] {
-    Kokkos::parallel_for("stencil", Kokkos::RangePolicy<>(1, n - 1), KOKKOS_LAMBDA(long j) {
-      for (long i = 1; i < n - 1; ++i) v(j, i) = 0.25 * (u(j - 1, i) + u(j + 1, i) + u(j, i - 1) + u(j, i + 1));
+double dot(long n) {
+  Vector a = ramp("a", n), b = filled("b", n, 2);
+  double sum = 0;
+  const double rate = per_second(16 * n, [&] {
+    Kokkos::parallel_reduce("dot", n, KOKKOS_LAMBDA(long i, double& update) { update += a(i) * b(i); }, sum);
+  });
+  check(sum == n * (n - 1));
+  return rate / 1e9;
+}
+
+template <class Product>
+double yax(long n, Product product) {
+  constexpr long m = 1024;
+  Matrix A("A", n, m);
+  Vector x = filled("x", m, 1), y = filled("y", n, 2);
+  Kokkos::parallel_for("A", n, KOKKOS_LAMBDA(long j) {
+    for (long i = 0; i < m; ++i) A(j, i) = i + j;
+  });
+  double sum = 0;
+  const double rate = per_second(8 * (n * m + m + n), [&] { product(A, x, y, sum); });
+  check(sum == n * m * (n + m - 2));
+  return rate / 1e9;
+}
+
+double yax_flat(long n) {
+  return yax(n, [&](const Matrix& A, const Vector& x, const Vector& y, double& sum) {
+    const long m = A.extent(1);
+    Kokkos::parallel_reduce("yAx", n, KOKKOS_LAMBDA(long j, double& update) {
+      double row = 0;
+      for (long i = 0; i < m; ++i) row += A(j, i) * x(i);
+      update += y(j) * row;
+    }, sum);
+  });
+}
+
+double yax_teams(long n) {
+  const Teams teams(n, Kokkos::AUTO);
+  return yax(n, [&](const Matrix& A, const Vector& x, const Vector& y, double& sum) {
+    const long m = A.extent(1);
+    Kokkos::parallel_reduce("yAx by teams", teams, KOKKOS_LAMBDA(Team team, double& update) {
+      const long j = team.league_rank();
+      double row = 0;
+      Kokkos::parallel_reduce(Kokkos::TeamThreadRange(team, m), [&](long i, double& part) { part += A(j, i) * x(i); }, row);
+      Kokkos::single(Kokkos::PerTeam(team), [&] { update += y(j) * row; });
+    }, sum);
+  });
+}
+
+double stencil(long n) {
+  using Box = Kokkos::MDRangePolicy<Kokkos::Rank<3>, Kokkos::IndexType<long>>;
+  Kokkos::View<double***> u("u", n, n, n), v("v", n, n, n);
+  Kokkos::parallel_for("u", Box({0, 0, 0}, {n, n, n}), KOKKOS_LAMBDA(long i, long j, long k) {
+    u(i, j, k) = i * i + 2 * j * j + 3 * k * k;
+  });
+  const Box interior({1, 1, 1}, {n - 1, n - 1, n - 1});
+  const long m = n - 2;
+  const double rate = per_second(16 * m * m * m, [&] {
+    Kokkos::parallel_for("stencil", interior, KOKKOS_LAMBDA(long i, long j, long k) {
+      const double around = u(i - 1, j, k) + u(i + 1, j, k) + u(i, j - 1, k) + u(i, j + 1, k) + u(i, j, k - 1) + u(i, j, k + 1);
+      v(i, j, k) = around - 6 * u(i, j, k);
     });
   });
-  check(v(n - 2, n - 2) == 2);
-  std::printf("five-point stencil\t%g\tGB/s\n", 16 * n * n / sweep / 1e9);
+  check_all(m * m * m, KOKKOS_LAMBDA(long c) { return v(1 + c / (m * m), 1 + c / m % m, 1 + c % m) == 12; });
+  return rate / 1e9;
 }
 
-void launches(long n) {
-  constexpr int repeats = 20000;
-  Kokkos::View<double*> a("a", n);
-  const double launch = seconds(repeats, [&] {
-    Kokkos::parallel_for("tiny", n, KOKKOS_LAMBDA(long i) { a(i) += 1; });
+double sparse_mat_vec(long n) {
+  auto length = KOKKOS_LAMBDA(long row) { return 4 + row % 9; };
+  auto column = KOKKOS_LAMBDA(long row, long k) { return (row + 37 * k * k) % n; };
+  Kokkos::View<int*> starts("starts", n + 1);
+  long entries = 0;
+  Kokkos::parallel_scan("starts", n, KOKKOS_LAMBDA(long row, long& update, bool final) {
+    update += length(row);
+    if (final) starts(row + 1) = update;
+  }, entries);
+  Kokkos::View<int*> columns("columns", entries);
+  Vector values = filled("values", entries, 2);
+  Kokkos::parallel_for("columns", n, KOKKOS_LAMBDA(long row) {
+    for (long k = 0; k < length(row); ++k) columns(starts(row) + k) = column(row, k);
   });
-  check(a(n - 1) == repeats + 1);
-  std::printf("launch of %ld iterations\t%g\tµs\n", n, launch * 1e6);
+  Vector x = ramp("x", n), y = filled("y", n, 0);
+  const double rate = per_second(2 * entries, [&] {
+    Kokkos::parallel_for("spmv", n, KOKKOS_LAMBDA(long row) {
+      double sum = 0;
+      for (long k = starts(row), end = starts(row + 1); k < end; ++k) sum += values(k) * x(columns(k));
+      y(row) = sum;
+    });
+  });
+  check_all(n, KOKKOS_LAMBDA(long row) {
+    long want = 0;
+    for (long k = 0; k < length(row); ++k) want += 2 * column(row, k);
+    return y(row) == want;
+  });
+  return rate / 1e9;
+}
+
+double histogram(long n) {
+  Kokkos::View<int*> keys("keys", n), bins("bins", n / 8);
+  Kokkos::parallel_for("keys", n, KOKKOS_LAMBDA(long i) { keys(i) = i * 2654435761 % n / 8; });
+  int launches = 0;
+  const double rate = per_second(n, [&] {
+    Kokkos::parallel_for("histogram", n, KOKKOS_LAMBDA(long i) { Kokkos::atomic_add(&bins(keys(i)), 1); });
+    ++launches;
+  });
+  check_all(n / 8, KOKKOS_LAMBDA(long bin) { return bins(bin) == 8 * launches; });
+  return rate / 1e6;
+}
+
+double scan(long n) {
+  Kokkos::View<long*> in("in", n), out("out", n);
+  Kokkos::parallel_for("in", n, KOKKOS_LAMBDA(long i) { in(i) = i; });
+  const double rate = per_second(16 * n, [&] {
+    Kokkos::parallel_scan("scan", n, KOKKOS_LAMBDA(long i, long& update, bool final) {
+      update += in(i);
+      if (final) out(i) = update;
+    });
+  });
+  check_all(n, KOKKOS_LAMBDA(long i) { return out(i) == i * (i + 1) / 2; });
+  return rate / 1e9;
+}
+
+double transpose(long n) {
+  constexpr long edge = 32;
+  using Tile = Kokkos::View<double[edge][edge], Scratch, Kokkos::MemoryUnmanaged>;
+  Matrix A("A", n, n), B("B", n, n);
+  const long across = n / edge;
+  Kokkos::parallel_for("A", n * n, KOKKOS_LAMBDA(long c) { A(c / n, c % n) = c; });
+  const Teams teams = Teams(across * across, Kokkos::AUTO).set_scratch_size(0, Kokkos::PerTeam(Tile::shmem_size()));
+  const double rate = per_second(16 * n * n, [&] {
+    Kokkos::parallel_for("transpose", teams, KOKKOS_LAMBDA(Team team) {
+      const long top = team.league_rank() / across * edge, left = team.league_rank() % across * edge;
+      const Tile tile(team.team_scratch(0));
+      Kokkos::parallel_for(Kokkos::TeamThreadRange(team, edge), [&](long i) {
+        Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, edge), [&](long j) { tile(i, j) = A(top + i, left + j); });
+      });
+      team.team_barrier();
+      Kokkos::parallel_for(Kokkos::TeamThreadRange(team, edge), [&](long j) {
+        Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, edge), [&](long i) { B(left + j, top + i) = tile(i, j); });
+      });
+    });
+  });
+  check_all(n * n, KOKKOS_LAMBDA(long c) { return B(c % n, c / n) == c; });
+  return rate / 1e9;
+}
+
+double n_body(long n) {
+  constexpr double softening = 0.01;
+  Vector x = ramp("x", n), y = ramp("y", n), z = ramp("z", n), mass = filled("mass", n, 2);
+  Kokkos::View<double* [3]> pull("pull", n);
+  const double rate = per_second(n * n, [&] {
+    Kokkos::parallel_for("n-body", n, KOKKOS_LAMBDA(long i) {
+      const double xi = x(i), yi = y(i), zi = z(i);
+      double ax = 0, ay = 0, az = 0;
+      for (long j = 0; j < n; ++j) {
+        const double dx = x(j) - xi, dy = y(j) - yi, dz = z(j) - zi;
+        const double r2 = softening + dx * dx + dy * dy + dz * dz;
+        const double scale = mass(j) / (r2 * Kokkos::sqrt(r2));
+        ax += scale * dx, ay += scale * dy, az += scale * dz;
+      }
+      pull(i, 0) = ax, pull(i, 1) = ay, pull(i, 2) = az;
+    });
+  });
+  check_all(n, KOKKOS_LAMBDA(long i) {
+    double want = 0;
+    for (long j = 0; j < n; ++j) {
+      const double d = j - i, r2 = 3 * d * d + softening;
+      want += 2 * d / (r2 * Kokkos::sqrt(r2));
+    }
+    return Kokkos::abs(pull(i, 0) - want) + Kokkos::abs(pull(i, 1) - want) + Kokkos::abs(pull(i, 2) - want) < 1e-12;
+  });
+  return rate / 1e6;
+}
+
+double empty_launch(long n) {
+  return 1e6 * steady_seconds([&] { Kokkos::parallel_for("empty", n, KOKKOS_LAMBDA(long){}); });
 }
 
 int main(int argc, char** argv) {
   Kokkos::ScopeGuard guard(argc, argv);
-  vectors(1 << 24);
-  stencil(2000);
-  launches(64);
+  const std::string chosen = argc > 1 ? argv[1] : "all";
+  auto run = [&](const char* name, const char* unit, double (*kernel)(long), std::initializer_list<long> sizes) {
+    if (chosen != name && chosen != "all") return;
+    for (long n : sizes) std::printf("%s, n = %ld\t%g\t%s\n", name, n, kernel(n), unit);
+  };
+  run("triad", "GB/s", triad, {1 << 16, 1 << 24});
+  run("dot", "GB/s", dot, {1 << 16, 1 << 24});
+  run("yax-flat", "GB/s", yax_flat, {128, 32768});
+  run("yax-teams", "GB/s", yax_teams, {128, 32768});
+  run("stencil", "GB/s", stencil, {48, 250});
+  run("spmv", "GFLOP/s", sparse_mat_vec, {1 << 13, 1 << 21});
+  run("histogram", "M updates/s", histogram, {1 << 15, 1 << 22});
+  run("scan", "GB/s", scan, {1 << 16, 1 << 24});
+  run("transpose", "GB/s", transpose, {288, 4000});
+  run("nbody", "M pairs/s", n_body, {256, 4096});
+  run("launch", "µs", empty_launch, {64});
 }
