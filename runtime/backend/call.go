@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
@@ -29,29 +30,65 @@ type routine struct {
 	unit      *unit
 	entry     uintptr
 	arguments []uint64
+
+	// busy is how long a kernel has run, until it is worth compiling again for the Views that it is given.
+	busy        time.Duration
+	observed    kernel.Facts
+	specialised map[string]*routine
 }
+
+const (
+	specialiseAfter = 10 * time.Millisecond
+	maxSpecialised  = 8
+)
 
 // Kernel returns the compiled share for a launch, or nil if it is to be interpreted.
 // It panics with a *kernel.Refusal if the kernel is not portable.
 func (h *Host) Kernel(memory kernel.Memory) core.Share {
-	r := h.kernels.find(memory)
-	if r == nil {
-		r, _ = h.kernels.add(h.translator.Kernel(memory))
+	general := h.kernels.find(memory)
+	if general == nil {
+		general, _ = h.kernels.add(h.translator.Kernel(memory))
 	}
-	if r.Refusal != nil {
-		panic(r.Refusal)
+	if general.Refusal != nil {
+		panic(general.Refusal)
 	}
+	h.begin(general, memory)
+	r := general.choose()
 	if !h.ready(r) {
 		return nil
 	}
-	h.begin(r, memory)
 	return func(worker, begin, end int) {
+		if worker == 0 && general.busy < specialiseAfter {
+			defer func(start time.Time) { general.busy += time.Since(start) }(time.Now())
+		}
 		if site := h.call(r, worker, begin, end); site != nil {
 			// Earlier iterations go on, so that the failure reported is the first, as on one thread.
 			stop(h.frames[worker+1:], 1)
 			h.raise(site, worker)
 		}
 	}
+}
+
+// choose picks the routine that suits the Views among the arguments.
+func (r *routine) choose() *routine {
+	r.observed = r.Routine.Observe(r.arguments, r.observed[:0])
+	if special := r.specialised[string(r.observed)]; special != nil {
+		return special
+	}
+	serves, facts := r.Routine.Serves(r.observed), r.observed
+	switch full := len(r.specialised) >= maxSpecialised; {
+	case serves && (full || r.busy < specialiseAfter || !r.Routine.GainsFrom(facts)):
+		return r
+	case full:
+		facts = make(kernel.Facts, len(facts))
+	}
+	if r.specialised[string(facts)] == nil {
+		if r.specialised == nil {
+			r.specialised = map[string]*routine{}
+		}
+		r.specialised[string(facts)] = &routine{Variant: &kernel.Variant{Routine: r.Routine.Assuming(facts)}, arguments: r.arguments}
+	}
+	return r.specialised[string(facts)]
 }
 
 // begin fills in the arguments and readies the frames.

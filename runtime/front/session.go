@@ -33,6 +33,8 @@ type Session struct {
 	learners  fileSet
 	generics  map[types.Object][]mention
 	notebook  notebook
+	// mentioned, if it is set, has every name that the Session's source will use.
+	mentioned map[string]bool
 	// docs is set in a Session that serves an editor, which builds no SSA.
 	docs map[token.Pos]string
 }
@@ -127,6 +129,10 @@ func (s *Session) buildTrusted(path string, sources []library.File) (*types.Pack
 			return nil, nil, fmt.Errorf("parsing %s: %w", path, err)
 		}
 		files = append(files, file)
+	}
+	if s.mentioned != nil && path == parPath {
+		config.DisableUnusedImportCheck = true
+		prune(files, s.mentioned)
 	}
 	info := newInfo()
 	pkg, err := config.Check(path, s.fset, files, info)

@@ -62,6 +62,10 @@ func (l *lowering) builtin(builtin *ssa.Builtin, args []ssa.Value) target {
 		return func(f *frame, _ addresses, result unsafe.Pointer) { *(*any)(result) = f.recoverPanic() }
 	case "Sizeof":
 		return func(_ *frame, _ addresses, result unsafe.Pointer) { *(*int)(result) = first.size }
+	case "Add":
+		return func(_ *frame, args addresses, result unsafe.Pointer) {
+			*(*unsafe.Pointer)(result) = unsafe.Add(*(*unsafe.Pointer)(args[0]), *(*int)(args[1]))
+		}
 	case "ssa:deferstack":
 		return func(f *frame, _ addresses, result unsafe.Pointer) { *(**frame)(result) = f }
 	case "ssa:wrapnilchk":

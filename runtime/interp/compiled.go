@@ -11,9 +11,8 @@ import (
 
 // launch is core.Launch: it runs the kernel compiled if it can, and else interprets the same shares in turn.
 func (m *Machine) launch(_ *Closure, args []unsafe.Pointer, _ unsafe.Pointer) {
-	reduces, label, begin, end := *(*bool)(args[0]), *(*string)(args[1]), *(*int)(args[2]), *(*int)(args[3])
-	closure := *(**Closure)(args[4])
-	share := m.host.Kernel(memory{machine: m, share: args[4]})
+	pattern, label, work, closure := *(*core.Pattern)(args[0]), *(*string)(args[1]), *(*core.Work)(args[2]), *(**Closure)(args[3])
+	share := m.host.Kernel(memory{machine: m, share: args[3]})
 	compiled := share != nil
 	if !compiled {
 		share = func(worker, begin, end int) {
@@ -30,7 +29,7 @@ func (m *Machine) launch(_ *Closure, args []unsafe.Pointer, _ unsafe.Pointer) {
 			panic(m.catch(r))
 		}
 	}()
-	core.Dispatch(reduces, label, begin, end, compiled, func(worker, begin, end int) {
+	core.Dispatch(pattern, label, work, compiled, func(worker, begin, end int) {
 		if worker == 0 {
 			m.inKernel = true
 		}

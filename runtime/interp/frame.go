@@ -68,7 +68,7 @@ func (m *Machine) prepare(source *ssa.Function) callable {
 		}
 	}()
 	switch intrinsic.Of(source) {
-	case intrinsic.At, intrinsic.Set:
+	case intrinsic.At, intrinsic.Set, intrinsic.Element:
 		return m.viewAccess(source)
 	case intrinsic.Launch:
 		return m.launch

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"stride/runtime/internal/core"
 	"stride/runtime/internal/layout"
 )
 
@@ -54,7 +55,7 @@ func mover(t *Type) func(dst, src unsafe.Pointer) {
 
 func markPointers(t reflect.Type, offset uintptr, isPointer []bool) {
 	switch {
-	case !hasPointers(t):
+	case !core.TypeHoldsPointers(t):
 	case t.Kind() == reflect.Array:
 		for i := range uintptr(t.Len()) {
 			markPointers(t.Elem(), offset+i*t.Elem().Size(), isPointer)

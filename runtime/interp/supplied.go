@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unsafe"
 
+	"stride/runtime/internal/core"
+	"stride/runtime/internal/intrinsic"
 	"stride/runtime/internal/layout"
 )
 
@@ -32,6 +34,12 @@ func (m *Machine) supplied(name string) any {
 		return func(x any, less func(i, j int) bool) { sort.SliceStable(m.sortable(x), less) }
 	case "sort.SliceIsSorted":
 		return func(x any, less func(i, j int) bool) bool { return sort.SliceIsSorted(m.sortable(x), less) }
+	case intrinsic.CorePath + ".HoldsPointers":
+		return func(zero any) bool { return zero == nil || core.TypeHoldsPointers(erasedValue(zero).Type()) }
+	case intrinsic.CorePath + ".Fail":
+		return func(format string, args ...any) {
+			core.Fail("%s", m.printing("fmt.Sprintf").(func(string, ...any) string)(format, args...))
+		}
 	case "strings.Repeat":
 		return func(s string, count int) string {
 			m.checkRoom(&Type{size: len(s)}, max(count, 0))

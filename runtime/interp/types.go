@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"stride/runtime/internal/core"
 	"stride/runtime/internal/layout"
 	"stride/runtime/library"
 	"stride/runtime/library/format"
@@ -58,7 +59,7 @@ func (m *Machine) typeOf(t types.Type) *Type {
 }
 
 func newType(erased reflect.Type) *Type {
-	t := &Type{erased: erased, size: int(erased.Size()), hasPointers: hasPointers(erased), holder: holderOf(erased)}
+	t := &Type{erased: erased, size: int(erased.Size()), hasPointers: core.TypeHoldsPointers(erased), holder: holderOf(erased)}
 	t.pointerType = holderOf(reflect.PointerTo(erased)).dynamicType
 	t.move = mover(t)
 	return t
@@ -150,21 +151,6 @@ func nativeType(t types.Type) reflect.Type {
 		}
 	}
 	return nil
-}
-
-func hasPointers(t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Array:
-		return t.Len() > 0 && hasPointers(t.Elem())
-	case reflect.Struct:
-		for field := range t.Fields() {
-			if hasPointers(field.Type) {
-				return true
-			}
-		}
-		return false
-	}
-	return t.Kind() > reflect.Complex128
 }
 
 func (t *Type) allocate() unsafe.Pointer {

@@ -9,34 +9,35 @@ import (
 	"stride/runtime/internal/intrinsic"
 )
 
-// viewHeader is how a View of any rank begins. Its extents and then its strides follow.
-type viewHeader struct {
-	data       unsafe.Pointer
-	allocation *core.Allocation
-}
-
-// viewAccess is At or Set, for one rank and type of element.
+// viewAccess is At, Set or Element, for one rank and type of element.
 func (m *Machine) viewAccess(fn *ssa.Function) callable {
-	rank, elementType := intrinsic.Element(fn)
-	element, writes := m.typeOf(elementType), intrinsic.Of(fn) == intrinsic.Set
+	rank, elementType := intrinsic.Shape(fn.Signature.Recv().Type())
+	element, kind := m.typeOf(elementType), intrinsic.Of(fn)
 	return func(_ *Closure, args []unsafe.Pointer, result unsafe.Pointer) {
-		view := (*viewHeader)(args[0])
-		shape := unsafe.Slice((*int)(unsafe.Add(args[0], unsafe.Sizeof(*view))), 2*rank)
-		var index core.Index
+		view := core.Handle{View: args[0], Rank: rank}
+		header, extents, strides := view.Header(), view.Extents(), view.Strides()
+		if header.Memory == nil {
+			panic(core.IndexError{})
+		}
 		offset := 0
-		for d := range rank {
-			if index[d] = *(*int)(args[1+d]); uint(index[d]) >= uint(shape[d]) {
-				panic(core.IndexError{View: view.allocation, Index: index})
+		for d, extent := range extents {
+			index := *(*int)(args[1+d])
+			if uint(index) >= uint(extent) {
+				panic(core.IndexError{View: header.Memory, Dimension: d, Index: index, Extent: extent})
 			}
-			offset += index[d] * shape[rank+d]
+			offset += index * strides[d]
 		}
-		if m.Accesses != nil {
-			m.Accesses.Count(view.allocation.ID(), offset, writes)
+		address := unsafe.Add(header.Data, offset*element.size)
+		if m.Accesses != nil && kind != intrinsic.Element {
+			m.Accesses.Count(header.Memory.ID(), uintptr(address), kind == intrinsic.Set)
 		}
-		if address := unsafe.Add(view.data, offset*element.size); writes {
-			element.move(address, args[1+rank])
-		} else {
+		switch kind {
+		case intrinsic.At:
 			element.move(result, address)
+		case intrinsic.Set:
+			element.move(address, args[1+rank])
+		default:
+			*(*core.Header)(result) = core.Header{Data: address, Memory: header.Memory}
 		}
 	}
 }

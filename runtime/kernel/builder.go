@@ -320,8 +320,10 @@ func (b *builder) expression(v ssa.Value) operand {
 		return operand{b.staticValue(&static{function: v.Fn.(*ssa.Function), bindings: b.operands(v.Bindings)})}
 	case *ssa.MakeInterface:
 		return operand{b.staticValue(&static{dynamic: v.X.Type(), contents: b.operand(v.X)}), constant(ptr, 0)}
-	case *ssa.ChangeInterface, *ssa.TypeAssert:
-		b.here.refuse(noInterfaces)
+	case *ssa.ChangeInterface:
+		return b.operand(v.X)
+	case *ssa.TypeAssert:
+		return b.typeAssert(v)
 	case *ssa.MakeMap, *ssa.Lookup, *ssa.Next:
 		b.here.refuse(noMaps)
 	case *ssa.Range:

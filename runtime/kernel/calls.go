@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -62,13 +61,17 @@ func (b *builder) closure(v *value) *static {
 	if !ok {
 		b.here.refuse(unknownFunc)
 	}
-	if v.op != opStatic {
-		b.emit(&value{op: opAssume, args: []*value{v}, assumed: id})
-	}
+	b.assume(v, id)
 	if id.slot.Place == nil {
 		return id.made
 	}
 	return b.closureIn(id.slot)
+}
+
+func (b *builder) assume(v *value, id identity) {
+	if v.op != opStatic {
+		b.emit(&value{op: opAssume, args: []*value{v}, assumed: id})
+	}
 }
 
 const unknownFunc = "a kernel must always call the same function here; choose it before the launch, or put the calls in an if"
@@ -93,34 +96,67 @@ func (b *builder) closureIn(slot Slot) *static {
 }
 
 func (b *builder) call(call *ssa.Call) operand {
-	if call.Call.IsInvoke() {
-		b.here.refuse(noInterfaces)
-	}
 	if builtin, ok := call.Call.Value.(*ssa.Builtin); ok {
 		return b.builtin(builtin.Name(), call.Call.Args)
 	}
-	callee := b.closure(b.scalar(call.Call.Value))
-	if callee == nil {
+	var callee *static
+	var args []operand
+	if method := call.Call.Method; method != nil {
+		receiver := b.unbox(call.Call.Value)
+		callee, args = &static{function: call.Parent().Prog.LookupMethod(receiver.dynamic, method.Pkg(), method.Name())}, []operand{receiver.contents}
+	} else if callee = b.closure(b.scalar(call.Call.Value)); callee == nil {
 		b.nonNil(constant(ptr, 0))
 		return b.join(nil, call.Call.Signature().Results())
 	}
+	args = append(args, b.operands(call.Call.Args)...)
 	fn := callee.function
 	for b.Inlined = append(b.Inlined, fn); b.links[fn] != nil; b.Inlined = append(b.Inlined, fn) {
 		fn = b.links[fn]
 	}
 
-	args, path := b.operands(call.Call.Args), intrinsic.Package(fn)
-	switch kind := intrinsic.Of(fn); {
-	case kind == intrinsic.At || kind == intrinsic.Set:
-		return b.viewAccess(fn, args)
-	case path == intrinsic.ParPath && !slices.Contains([]string{"Extent", "Stride", "Size", "Rank", "MirrorView", "Range"}, fn.Object().Name()):
-		b.here.refuse("kernels cannot call %s, which belongs to the host; %s", nameOf(fn), adviceOn(fn))
+	if result, ok := b.intrinsic(fn, call.Call.Args, args); ok {
+		return result
+	}
+	if intrinsic.InLibrary(fn) && fn.Object() != nil && !inLibrary(b.here) {
+		defer blame(b.here, fn)
+	}
+	switch {
 	case fn.Blocks != nil:
 		return b.inline(&static{function: fn, bindings: callee.bindings}, args)
-	case path == "fmt" && b.region == nil && len(*call.Referrers()) == 0 && b.printCall(fn.Name(), call.Call.Args):
+	case intrinsic.Package(fn) == "fmt" && b.region == nil && len(*call.Referrers()) == 0 && b.printCall(fn.Name(), call.Call.Args):
 		return nil
 	}
 	return b.libraryCall(fn, args)
+}
+
+// inLibrary reports whether code is Stride's own. The compiler's wrappers count as their callers.
+func inLibrary(at where) bool {
+	for at.scope != nil && intrinsic.Package(at.scope.function) == "" {
+		at = at.scope.calledAt
+	}
+	return at.scope != nil && intrinsic.InLibrary(at.scope.function)
+}
+
+// blame is deferred by a learner's call of the library. It rewords a refusal of the library's own code as one of that call.
+func blame(call where, fn *ssa.Function) {
+	switch failure := recover().(type) {
+	case nil:
+	case *Refusal:
+		at := failure.where
+		for inLibrary(at) && at.scope != call.scope {
+			at = at.scope.calledAt
+		}
+		if at.scope != call.scope || failure.Message == unknownFunc {
+			panic(failure)
+		}
+		advice := "call it before or after the launch"
+		if takesFunc(fn) {
+			advice = "use an ordinary loop, or a team's nested patterns"
+		}
+		call.refuse("kernels cannot call %s, which belongs to the host; %s", nameOf(fn), advice)
+	default:
+		panic(failure)
+	}
 }
 
 func nameOf(fn *ssa.Function) string {
@@ -130,86 +166,29 @@ func nameOf(fn *ssa.Function) string {
 	return fn.Object().Pkg().Name() + "." + fn.Object().Name()
 }
 
-func adviceOn(fn *ssa.Function) string {
-	if takesFunc(fn) {
-		return "use an ordinary loop inside a kernel"
+// unbox is the dynamic type and value of an interface. The library may use one, if these are known where it was made.
+func (b *builder) unbox(v ssa.Value) *static {
+	boxed := b.scalar(v)
+	id, _ := b.identify(boxed, guessed)
+	if id.made == nil || !inLibrary(b.here) {
+		b.here.refuse(noInterfaces)
 	}
-	return "call it before or after the launch"
+	b.assume(boxed, id)
+	return id.made
 }
 
-func (b *builder) builtin(name string, values []ssa.Value) operand {
-	args := b.operands(values)
-	switch name {
-	case "len", "cap":
-		t := values[0].Type().Underlying()
-		if pointer, ok := t.(*types.Pointer); ok {
-			t = pointer.Elem().Underlying()
-		}
-		switch t := t.(type) {
-		case *types.Array:
-			return operand{integer(int(t.Len()))}
-		case *types.Map:
-			b.here.refuse(noMaps)
-		}
-		return operand{args[0][1+slices.Index([]string{"len", "cap"}, name)]}
-	case "min", "max":
-		return b.extremum(name, values[0].Type(), args)
-	case "ssa:deferstack":
-		return operand{constant(ptr, 0)}
-	case "real":
-		return args[0][:1]
-	case "imag":
-		return args[0][1:]
-	case "complex":
-		return slices.Concat(args...)
-	case "copy", "clear":
-		return b.bulk(name, values[0].Type(), args)
-	case "ssa:wrapnilchk":
-		return operand{b.nonNil(args[0][0])}
-	case "print", "println":
-		if b.region == nil {
-			b.printBuiltin(name, values)
-			return nil
-		}
-	case "append":
-		b.here.refuse("kernels cannot call append; allocate a View before the launch")
-	case "delete":
-		b.here.refuse(noMaps)
+func (b *builder) typeAssert(assert *ssa.TypeAssert) operand {
+	boxed := b.unbox(assert.X)
+	holds := types.Identical(boxed.dynamic, assert.AssertedType)
+	if types.IsInterface(assert.AssertedType) || !holds && !assert.CommaOk {
+		b.here.refuse(noInterfaces)
 	}
-	b.here.refuse("kernels cannot call %s", name)
-	return nil
-}
-
-func (b *builder) extremum(name string, t types.Type, args []operand) operand {
-	if layout.Is(t, types.IsString) {
-		b.here.refuse(noStrings)
+	result := boxed.contents
+	if !holds {
+		result = b.zero(assert.AssertedType)
 	}
-	text := map[string]string{"min": "$0 < $1 ? $0 : $1", "max": "$0 > $1 ? $0 : $1"}[name]
-	if layout.Is(t, types.IsFloat) {
-		text = "float_" + name + "($0, $1)"
+	if assert.CommaOk {
+		return append(slices.Clone(result), truth(holds))
 	}
-	best := args[0][0]
-	for _, arg := range args[1:] {
-		best = b.compute(best.kind, text, best, arg[0])
-	}
-	return operand{best}
-}
-
-// bulk is copy or clear, on a slice.
-func (b *builder) bulk(name string, t types.Type, args []operand) operand {
-	slice, ok := t.Underlying().(*types.Slice)
-	if !ok {
-		b.here.refuse(noMaps)
-	}
-	if holdsPointers(slice.Elem()) {
-		b.here.refuse("kernels can %s only slices of numbers; use a loop", name)
-	}
-	size := integer(layout.Size(slice.Elem()))
-	if name == "clear" {
-		b.emit(&value{op: opZero, args: []*value{args[0][0], b.arithmetic(token.MUL, args[0][1], size)}})
-		return nil
-	}
-	count := b.extremum("min", types.Typ[types.Int], []operand{args[0][1:], args[1][1:]})
-	b.emit(&value{op: opCopy, args: []*value{args[0][0], args[1][0], b.arithmetic(token.MUL, count[0], size)}})
-	return count
+	return result
 }

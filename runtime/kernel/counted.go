@@ -28,12 +28,12 @@ type countedLoop struct {
 }
 
 // analyseLoop returns nil unless the loop is a counted one.
-func analyseLoop(graph *flow.Graph[*block], loop *flow.Loop[*block]) *countedLoop {
-	if len(loop.Children) > 0 || !graph.Reducible {
+func (b *builder) analyseLoop(loop *flow.Loop[*block]) *countedLoop {
+	if len(loop.Children) > 0 || !b.graph.Reducible {
 		return nil
 	}
-	c := &countedLoop{Loop: loop, graph: graph, invariant: map[*value]bool{}}
-	c.findInvariants()
+	c := &countedLoop{Loop: loop, graph: b.graph, invariant: map[*value]bool{}}
+	c.findInvariants(b.region != nil)
 	if !slices.ContainsFunc(loop.Nodes, c.adoptTest) {
 		return nil
 	}
@@ -63,7 +63,8 @@ func (c *countedLoop) allInvariant(values []*value) bool {
 	return !slices.ContainsFunc(values, func(v *value) bool { return !c.isInvariant(v) })
 }
 
-func (c *countedLoop) findInvariants() {
+// findInvariants fills in hoisted. On the host, an unmanaged View and a slice may share elements.
+func (c *countedLoop) findInvariants(onHost bool) {
 	var writes []*value
 	for _, block := range c.Nodes {
 		for _, v := range block.values {
@@ -74,7 +75,7 @@ func (c *countedLoop) findInvariants() {
 	}
 	mayChange := func(load *value) bool {
 		return slices.ContainsFunc(writes, func(write *value) bool {
-			return isInView(write.args[0]) == isInView(load.args[0]) &&
+			return (isInView(write.args[0]) == isInView(load.args[0]) || onHost && !load.leaf.frozen) &&
 				(write.op != opStore || write.leaf.kind == load.kind && (write.leaf.frozen || !load.leaf.frozen))
 		})
 	}

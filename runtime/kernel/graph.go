@@ -56,6 +56,7 @@ const (
 	opZero   // of args[1] bytes at args[0]
 	opCopy   // of args[2] bytes, from args[1] to args[0]
 	opCheck  // fails at its site if text is true. It passes args[0] on, so nothing that needs it can move above it.
+	opAtomic // text, which reads or writes the View element at args[0]
 	opPrint  // of args, at its site
 	opAssume // that the func value args[0] is the one that was inlined
 )
@@ -126,6 +127,7 @@ type variable struct {
 	typ     types.Type
 	name    string
 	place   *Place
+	word    int // at which a place is among the arguments
 	// home is where a local variable is made. In a loop, each iteration has its own.
 	home  *block
 	where where
@@ -169,7 +171,7 @@ func (w where) trace() []token.Pos {
 }
 
 func (w where) refuse(format string, args ...any) {
-	panic(&Refusal{Message: fmt.Sprintf(format, args...), Trace: w.trace(), block: w.outer})
+	panic(&Refusal{Message: fmt.Sprintf(format, args...), Trace: w.trace(), where: w})
 }
 
 func constant(k kind, bits uint64) *value {

@@ -19,12 +19,16 @@ typedef struct Frame {
 	u64 operands[];
 } Frame;
 
-#define ROUTINE(name) i64 name(u64 *arguments, Frame *frame, i64 worker, i64 begin, i64 end)
+#define PARAMETERS u64 *arguments, Frame *frame, i64 worker, i64 begin, i64 end
+#define ARGUMENTS arguments, frame, worker, begin, end
 #define INLINE static inline __attribute__((always_inline))
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 #define POLL(site) if (RARELY(frame->stop)) return site
 #define OPERAND(i, value) frame->operands[i] = (u64)(value)
 #define LOCAL(name, size) char name[size] __attribute__((aligned(8)))
+#define ATOMIC_LOAD(T, at) ({ T seen; __atomic_load((T *)at, &seen, __ATOMIC_ACQUIRE); seen; })
+#define ATOMIC_ADD(T, at, x) __atomic_fetch_add((T *)at, x, __ATOMIC_ACQ_REL)
+#define COMPARE_AND_SWAP(T, at, from, to) __atomic_compare_exchange((T *)at, &(T){from}, &(T){to}, 0, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)
 #define INF __builtin_inf()
 #define NAN f64_from(0x7ff8000000000001UL)
 

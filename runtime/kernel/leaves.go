@@ -21,6 +21,9 @@ type leaf struct {
 	frozen bool
 	// hostType is set on a pointer that a GPU could not follow, to the type that holds it.
 	hostType types.Type
+	// view is the View that the leaf is part of, which begins at viewOffset.
+	view       *types.Struct
+	viewOffset int
 }
 
 func kindOf(t types.Type) kind {
@@ -57,7 +60,13 @@ func eachLeaf(t types.Type, at int, inView bool, visit func(leaf) bool) bool {
 			return visit(leaf{offset: at, kind: k, frozen: inView})
 		}
 	case *types.Struct:
-		inView = inView || intrinsic.IsView(u)
+		if intrinsic.IsView(u) {
+			visitOuter := visit
+			inView, visit = true, func(l leaf) bool {
+				l.view, l.viewOffset = u, at
+				return visitOuter(l)
+			}
+		}
 		for i, fieldAt := range layout.Offsets(u) {
 			if !eachLeaf(u.Field(i).Type(), at+int(fieldAt), inView, visit) {
 				return false
@@ -133,4 +142,9 @@ func isReference(t types.Type) bool {
 
 func holdsPointers(t types.Type) bool {
 	return contains(t, func(part types.Type) bool { return isReference(part) || intrinsic.IsView(part) })
+}
+
+func isPointer(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Pointer)
+	return ok || t.Underlying() == types.Typ[types.UnsafePointer]
 }

@@ -3,13 +3,10 @@ package kernel
 import (
 	"go/token"
 	"go/types"
-	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
 
 	"stride/runtime/internal/check"
-	"stride/runtime/internal/core"
-	"stride/runtime/internal/intrinsic"
 	"stride/runtime/internal/layout"
 )
 
@@ -254,34 +251,4 @@ func (b *builder) slice(instr *ssa.Slice) operand {
 		return operand{first, high}
 	}
 	return operand{first, high, limit}
-}
-
-// viewAccess is At or Set.
-func (b *builder) viewAccess(fn *ssa.Function, args []operand) operand {
-	rank, t := intrinsic.Element(fn)
-	view := args[0]
-	extents, strides := view[intrinsic.ViewExtents:], view[intrinsic.ViewExtents+rank:]
-	var position *value
-	for d := range rank {
-		raise := func(operands []uint64) {
-			failure := core.IndexError{View: *(**core.Allocation)(unsafe.Pointer(&operands[2]))}
-			failure.Index[d] = int(operands[0])
-			panic(failure)
-		}
-		term := b.inBounds(raise, args[1+d][0], extents[d], view[intrinsic.ViewAllocation])
-		if rank > 1 { // a View of rank 1 is contiguous
-			term = b.arithmetic(token.MUL, term, strides[d])
-		}
-		if d > 0 {
-			term = b.arithmetic(token.ADD, position, term)
-		}
-		position = term
-	}
-	address := b.element(view[intrinsic.ViewData], position, layout.Size(t))
-	address.inView = true
-	if intrinsic.Of(fn) == intrinsic.At {
-		return b.load(address, t)
-	}
-	b.store(address, t, args[1+rank])
-	return nil
 }

@@ -20,18 +20,52 @@ func (b *builder) compute(k kind, text string, args ...*value) *value {
 
 // arithmetic is an operator that means in C what it means in Go, given that integers wrap.
 func (b *builder) arithmetic(operator token.Token, x, y *value) *value {
-	v := b.compute(x.kind, fmt.Sprintf("$0 %v $1", operator), x, y)
-	v.operator = operator
-	return v
+	return b.operate(x.kind, operator, x, y)
+}
+
+func (b *builder) operate(k kind, operator token.Token, x, y *value) *value {
+	v := &value{op: opExpression, kind: k, text: fmt.Sprintf("$0 %v $1", operator), args: []*value{x, y}, operator: operator}
+	if folded := fold(v); folded != nil {
+		return folded
+	}
+	return b.emit(v)
+}
+
+// fold gives the value of an operation on constant integers, or nil.
+func fold(v *value) *value {
+	if v.operator == token.ILLEGAL {
+		return nil
+	}
+	x, y := v.args[0].resolved(), v.args[1].resolved()
+	if x.op != opConstant || y.op != opConstant || !x.kind.isInteger() {
+		return nil
+	}
+	exact := func(c *value) goconstant.Value {
+		if c.kind.isSigned() {
+			return goconstant.MakeInt64(int64(c.bits))
+		}
+		return goconstant.MakeUint64(c.bits)
+	}
+	if v.kind == boolean {
+		return truth(goconstant.Compare(exact(x), v.operator, exact(y)))
+	}
+	switch v.operator {
+	case token.ADD:
+		return constant(v.kind, x.bits+y.bits)
+	case token.SUB:
+		return constant(v.kind, x.bits-y.bits)
+	case token.MUL:
+		return constant(v.kind, x.bits*y.bits)
+	case token.QUO:
+		if int64(x.bits) >= 0 && int64(y.bits) > 0 {
+			return constant(v.kind, x.bits/y.bits)
+		}
+	}
+	return nil
 }
 
 func (b *builder) compare(operator token.Token, x, y *value) *value {
-	if x.op == opConstant && y.op == opConstant && x.kind.isSigned() {
-		return truth(goconstant.Compare(goconstant.MakeInt64(int64(x.bits)), operator, goconstant.MakeInt64(int64(y.bits))))
-	}
-	v := b.arithmetic(operator, x, y)
-	v.kind = boolean
-	return v
+	return b.operate(boolean, operator, x, y)
 }
 
 // cast converts between integers, or to a float.
@@ -174,7 +208,8 @@ func (b *builder) unary(instr *ssa.UnOp) operand {
 }
 
 func (b *builder) convert(instr *ssa.Convert) operand {
-	if layout.Is(instr.Type(), types.IsBoolean) { // from the untyped result of a comparison
+	// A bool is the untyped result of a comparison, and only the library converts pointers.
+	if layout.Is(instr.Type(), types.IsBoolean) || isPointer(instr.Type()) && isPointer(instr.X.Type()) {
 		return b.operand(instr.X)
 	}
 	if !layout.Is(instr.X.Type(), types.IsNumeric) || !layout.Is(instr.Type(), types.IsNumeric) {

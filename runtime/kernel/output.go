@@ -5,9 +5,12 @@ import (
 	"go/types"
 	"math"
 	"strings"
+	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
 
+	"stride/runtime/internal/core"
+	"stride/runtime/internal/intrinsic"
 	"stride/runtime/internal/layout"
 )
 
@@ -27,11 +30,12 @@ func (m *message) decode(operands []uint64) []any {
 
 func (b *builder) add(m *message, t types.Type, contents operand) {
 	basic, ok := types.Unalias(types.Default(t)).(*types.Basic)
-	if !ok {
+	isAllocation := t.String() == "*"+intrinsic.CorePath+".Allocation"
+	if !ok && !isAllocation {
 		b.here.refuse("a kernel can print or panic with only numbers, booleans and constant strings; convert this %s, or print its parts",
 			types.TypeString(t, (*types.Package).Name))
 	}
-	if layout.Is(basic, types.IsString) {
+	if layout.Is(t, types.IsString) {
 		text := b.textOf(contents)
 		m.decoders = append(m.decoders, func([]uint64) any { return text })
 		return
@@ -40,7 +44,17 @@ func (b *builder) add(m *message, t types.Type, contents operand) {
 	if m.args = append(m.args, contents...); len(m.args) > MaxOperands {
 		b.here.refuse("a kernel can print at most %d numbers at once", MaxOperands)
 	}
-	m.decoders = append(m.decoders, func(operands []uint64) any { return decode(basic.Kind(), operands[at:]) })
+	m.decoders = append(m.decoders, func(operands []uint64) any {
+		if isAllocation {
+			return allocationIn(operands[at])
+		}
+		return decode(basic.Kind(), operands[at:])
+	})
+}
+
+// allocationIn reads back a pointer that the routine was given, and that its caller still holds.
+func allocationIn(operand uint64) *core.Allocation {
+	return *(**core.Allocation)(unsafe.Pointer(&operand))
 }
 
 // decode reads operands, in which every float is a float64.
@@ -78,21 +92,37 @@ func (b *builder) emitPrint(m *message, stderr bool, format func(values ...any) 
 	b.emit(&value{op: opPrint, args: m.args, site: site})
 }
 
+// fail is core.Fail.
+func (b *builder) fail(args []ssa.Value) {
+	m := b.formatted(args)
+	b.check("1", func(operands []uint64) {
+		values := m.decode(operands)
+		core.Fail(values[0].(string), values[1:]...)
+	}, append(m.args, truth(true))...)
+}
+
+// formatted gathers the arguments of a variadic call: a format, if it has one, and then the rest.
+func (b *builder) formatted(args []ssa.Value) *message {
+	m := new(message)
+	if len(args) > 1 {
+		b.add(m, args[0].Type(), b.operand(args[0]))
+	}
+	for _, boxed := range b.variadic(args[len(args)-1]) {
+		b.addInterface(m, b.operand(boxed))
+	}
+	return m
+}
+
 // printCall builds a call of a function of package fmt, if it is one that a kernel may call.
 func (b *builder) printCall(name string, args []ssa.Value) bool {
-	var m message
 	format := map[string]func(...any) string{"Print": fmt.Sprint, "Println": fmt.Sprintln}[name]
 	if name == "Printf" {
-		b.add(&m, args[0].Type(), b.operand(args[0]))
 		format = func(values ...any) string { return fmt.Sprintf(values[0].(string), values[1:]...) }
 	}
 	if format == nil {
 		return false
 	}
-	for _, boxed := range b.variadic(args[len(args)-1]) {
-		b.addInterface(&m, b.operand(boxed))
-	}
-	b.emitPrint(&m, false, format)
+	b.emitPrint(b.formatted(args), false, format)
 	return true
 }
 

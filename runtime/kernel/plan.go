@@ -64,7 +64,8 @@ func (p *planner) enqueue(fn *ssa.Function) {
 	if fn == nil || p.queued[fn] || fn.Blocks == nil || fn.TypeParams().Len() > len(fn.TypeArgs()) {
 		return
 	}
-	if library.Files(intrinsic.Package(fn)) != nil {
+	// Of the library, only Stride's own launches kernels, and what takes a func is searched once that is known.
+	if intrinsic.InLibrary(fn) && takesFunc(fn) || !intrinsic.InLibrary(fn) && library.Files(intrinsic.Package(fn)) != nil {
 		return
 	}
 	p.queued[fn], p.functions = true, append(p.functions, fn)
@@ -112,7 +113,9 @@ func (p *planner) follow(c *context, call *ssa.CallCommon) {
 	if fn == nil {
 		return
 	}
-	p.enqueue(fn)
+	if fn.Parent() == nil {
+		p.enqueue(fn)
+	}
 	path := intrinsic.Package(fn)
 	p.Timed = p.Timed || path == "time" && fn.Name() == "Now" || path == intrinsic.ParPath && fn.Name() == "NewTimer"
 	if intrinsic.Of(fn) == intrinsic.Launch {
@@ -127,7 +130,7 @@ func (p *planner) follow(c *context, call *ssa.CallCommon) {
 			return
 		}
 	}
-	if takesFunc(fn) && (p.budget > 0 || path == intrinsic.ParPath) {
+	if takesFunc(fn) && p.budget > 0 || intrinsic.InLibrary(fn) && (takesFunc(fn) || bindings != nil) {
 		p.budget--
 		p.search(&context{fn, c, c.terms(call.Args), bindings})
 	}
@@ -141,7 +144,7 @@ func (p *planner) loops(yield func(*ssa.BasicBlock, *Variant) bool) {
 		}
 	}
 	for _, fn := range p.functions {
-		if inKernels[fn] {
+		if inKernels[fn] || intrinsic.InLibrary(fn) {
 			continue
 		}
 		covered := map[*flow.Loop[*ssa.BasicBlock]]bool{}

@@ -20,7 +20,7 @@ func File(routines []*Routine) string {
 	var text strings.Builder
 	text.WriteString(header)
 	for i, routine := range routines {
-		fmt.Fprintf(&text, "\nROUTINE(%s) {\n%s}\n", Symbol(i), routine.body)
+		routine.write(&text, Symbol(i))
 	}
 	return text.String()
 }
@@ -42,6 +42,9 @@ type printer struct {
 
 func (b *builder) print() *Routine {
 	p := &printer{builder: b, routine: &Routine{Words: b.outputWords}, labels: map[*block]int{}, siteNumbers: map[*Site]int{}}
+	if b.region == nil {
+		p.liftShapes()
+	}
 	var printed []*block
 	for _, block := range b.graph.Order {
 		if !p.isPassage(block) {
@@ -121,6 +124,7 @@ func (p *printer) declare(v *variable) string {
 		return name
 	}
 	name, input := p.newName("input"), Input{Place: v.place, Word: p.routine.Words}
+	v.word = input.Word
 	if input.Copied = p.region == nil; input.Copied {
 		input.Size = layout.Size(v.typ)
 		p.routine.Words += wordsFor(input.Size)
@@ -164,7 +168,7 @@ func (p *printer) report(v *value) string {
 
 func (p *printer) statement(v *value) {
 	switch v.op {
-	case opExpression:
+	case opExpression, opAtomic:
 		p.line("%s = %s;", p.ref(v), p.expand(v))
 	case opLoad:
 		p.line("%s = *(%v *)%s;", p.ref(v), v.kind, p.ref(v.args[0]))
@@ -186,7 +190,7 @@ func (p *printer) block(b *block) {
 	if p.graph.ClosesCycle(b) {
 		var counted *countedLoop
 		if loop := p.graph.LoopOf(b); loop != nil && loop.Header == b {
-			counted = analyseLoop(p.graph, loop)
+			counted = p.analyseLoop(loop)
 		}
 		if counted == nil || !counted.isBrief() {
 			p.line("POLL(%d);", p.siteNumber(new(Site), b.where))

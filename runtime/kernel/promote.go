@@ -49,6 +49,8 @@ func (b *builder) tidy() {
 				v.replacement = onlyChoice(v)
 			} else if v.op == opCheck && isRedundant(v) {
 				v.replacement = v.args[0]
+			} else if v.op == opExpression {
+				v.replacement = fold(v)
 			}
 			changed = changed || v.replacement != nil
 		})
@@ -136,7 +138,7 @@ func (b *builder) privateVariables() func(*value, cell) bool {
 func (b *builder) unaliasedPlaces() func(*value, cell) bool {
 	var writes []*value
 	b.each(func(v *value) {
-		if isWrite(v) && !isInView(v.args[0]) {
+		if isWrite(v) { // an unmanaged View may lie over an array
 			writes = append(writes, v)
 		}
 	})
@@ -154,7 +156,9 @@ func (b *builder) unaliasedPlaces() func(*value, cell) bool {
 	}
 }
 
-func isWrite(v *value) bool { return v.op == opStore || v.op == opZero || v.op == opCopy }
+func isWrite(v *value) bool {
+	return v.op == opStore || v.op == opZero || v.op == opCopy || v.op == opAtomic
+}
 
 func isInView(address *value) bool {
 	base, _ := address.split((*value).checked)

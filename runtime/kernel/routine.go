@@ -20,6 +20,12 @@ type Routine struct {
 	Sites []Site
 
 	body string
+	// views and shapeWords are a kernel's captured Views, and the words of them that facts can stand for.
+	views      []capturedView
+	shapeWords []shapeWord
+	// hidesViews says that a kernel reaches other Views than those.
+	hidesViews bool
+	facts      Facts
 }
 
 // Input is an argument: the address of a place, or a copy of its first Size bytes.
@@ -66,8 +72,7 @@ type Refusal struct {
 	// Trace is its position, and then the calls that lead there from the kernel.
 	Trace []token.Pos
 
-	// block is the block of a host loop that the code belongs to.
-	block *ssa.BasicBlock
+	where where
 }
 
 func (r *Refusal) Error() string { return r.Message }

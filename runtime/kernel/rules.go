@@ -7,7 +7,6 @@ import (
 
 	"stride/runtime/internal/core"
 	"stride/runtime/internal/flow"
-	"stride/runtime/internal/intrinsic"
 	"stride/runtime/internal/layout"
 )
 
@@ -96,11 +95,6 @@ func (r rules) origins(pointer *value) (variables []*variable, elsewhere bool) {
 
 func isPlaced(v *variable) bool { return v.place != nil }
 
-// inPar reports whether code is the library's own, which may hand a kernel a slice for its results.
-func inPar(at where) bool {
-	return at.scope != nil && intrinsic.Package(at.scope.function) == intrinsic.ParPath
-}
-
 func (r rules) checkUse(used *value, at where) {
 	switch {
 	case used.op == opStatic && used.static.function == nil:
@@ -114,9 +108,15 @@ func (r rules) checkUse(used *value, at where) {
 		} else if layout.Size(used.variable.typ) > maxCapturedBytes {
 			at.refuse("%s is too large to be copied to a kernel; put it in a View", used.variable.name)
 		}
-	case used.op == opLoad && used.leaf.hostType != nil && !inPar(used.where):
+	case used.op == opLoad && used.leaf.hostType != nil && !isPartials(used):
 		r.checkCapture(used.args[0], used.leaf.hostType, at)
 	}
+}
+
+// isPartials recognises the slice in which a pattern's own code collects each worker's result.
+func isPartials(load *value) bool {
+	c, direct := cellOf(load)
+	return direct && c.variable.name == "partials" && inLibrary(load.where)
 }
 
 // checkCapture refuses a value that holds a host pointer, if it comes from outside the kernel.

@@ -79,7 +79,7 @@ func (t *Translator) loop(header *ssa.BasicBlock, ask oracle) *Variant {
 		if variant == nil || variant.Refusal == nil {
 			return variant
 		}
-		if variant.Refusal.block == nil || !region.exclude(variant.Refusal.block) {
+		if block := variant.Refusal.where.outer; block == nil || !region.exclude(block) {
 			return variant
 		}
 	}

@@ -565,26 +565,54 @@ func generatedSymbol(path, name string) any {
 		}
 	case "stride/runtime/internal/core":
 		switch name {
+		case "Adopt":
+			return core.Adopt
 		case "Allocate":
 			return core.Allocate
+		case "AtomicLoad":
+			return core.AtomicLoad
+		case "CheckCopy":
+			return core.CheckCopy
+		case "CompareAndSwap":
+			return core.CompareAndSwap
 		case "Compiled":
 			return core.Compiled
 		case "Concurrency":
 			return core.Concurrency
 		case "Copy":
 			return core.Copy
+		case "Fail":
+			return core.Fail
 		case "Fence":
 			return core.Fence
 		case "Figure":
 			return core.Figure
 		case "Fill":
 			return core.Fill
+		case "FloatParam":
+			return core.FloatParam
+		case "HoldsPointers":
+			return core.HoldsPointers
+		case "HostReaches":
+			return core.HostReaches
+		case "IntParam":
+			return core.IntParam
+		case "KernelsReach":
+			return core.KernelsReach
 		case "Launch":
 			return core.Launch
+		case "Mirror":
+			return core.Mirror
 		case "Now":
 			return core.Now
+		case "Param":
+			return core.Param
+		case "Reshape":
+			return core.Reshape
 		case "Space":
 			return core.Space
+		case "Worker":
+			return core.Worker
 		}
 	case "strings":
 		switch name {
@@ -820,8 +848,22 @@ func generatedType(name string) reflect.Type {
 		return reflect.TypeFor[chart.Chart]()
 	case "stride/runtime/internal/core.Allocation":
 		return reflect.TypeFor[core.Allocation]()
+	case "stride/runtime/internal/core.Handle":
+		return reflect.TypeFor[core.Handle]()
+	case "stride/runtime/internal/core.Header":
+		return reflect.TypeFor[core.Header]()
 	case "stride/runtime/internal/core.IndexError":
 		return reflect.TypeFor[core.IndexError]()
+	case "stride/runtime/internal/core.Layout":
+		return reflect.TypeFor[core.Layout]()
+	case "stride/runtime/internal/core.MemorySpace":
+		return reflect.TypeFor[core.MemorySpace]()
+	case "stride/runtime/internal/core.Pattern":
+		return reflect.TypeFor[core.Pattern]()
+	case "stride/runtime/internal/core.Properties":
+		return reflect.TypeFor[core.Properties]()
+	case "stride/runtime/internal/core.Work":
+		return reflect.TypeFor[core.Work]()
 	case "strings.Builder":
 		return reflect.TypeFor[strings.Builder]()
 	case "strings.Reader":

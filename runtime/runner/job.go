@@ -36,8 +36,10 @@ func (r *runner) run(job *protocol.Job) (result protocol.Result) {
 	var err error
 	switch {
 	case job.Kind == protocol.Program:
+		r.session.Expect(job.File)
 		unit, err = r.session.Program(job.File)
 	case job.Kind == protocol.Exam && job.Driver != nil:
+		r.session.Expect(job.File, *job.Driver)
 		unit, err = r.session.Exam(job.File, *job.Driver)
 	case job.Kind == protocol.Cell:
 		return r.cell(job)

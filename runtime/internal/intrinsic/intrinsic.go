@@ -4,8 +4,11 @@ package intrinsic
 
 import (
 	"go/types"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
+
+	"stride/runtime/internal/layout"
 )
 
 // The packages that the engine knows by name.
@@ -17,19 +20,27 @@ const (
 // Kind is an intrinsic, or None.
 type Kind int
 
-// The intrinsics.
+// The intrinsics. The interpreter has its own of those up to Launch, and runs the Go of the rest.
 const (
 	None Kind = iota
 	At
 	Set
+	Element
 	Launch
+
+	AtomicLoad
+	AtomicAdd
+	CompareAndSwap
+	Fail
+	HoldsPointers
+	Worker
 )
 
-// The words of a View of rank r: its data, its allocation, r extents and r strides.
+// The words of a View of rank r: those of a core.Header, r extents and r strides.
 const (
 	ViewData       = 0
 	ViewAllocation = 1
-	ViewExtents    = 2
+	ViewExtents    = 4
 )
 
 // Package is the path of the package that declares fn, or empty for a wrapper that has none.
@@ -46,29 +57,55 @@ func Package(fn *ssa.Function) string {
 	return fn.Pkg.Pkg.Path()
 }
 
+// InLibrary reports whether fn is Stride's own code, which may do in a kernel a few things that a learner's may not.
+func InLibrary(fn *ssa.Function) bool { return strings.HasPrefix(Package(fn), "stride/runtime/") }
+
 // Of says which intrinsic fn is.
 func Of(fn *ssa.Function) Kind {
-	if fn.Object() == nil {
+	path := Package(fn)
+	if fn.Object() == nil || path != ParPath && path != CorePath {
 		return None
 	}
-	switch path, name := Package(fn), fn.Object().Name(); {
-	case path == CorePath && name == "Launch":
-		return Launch
-	case path == ParPath && name == "At":
+	name := fn.Object().Name()
+	if receiver := fn.Signature.Recv(); receiver != nil {
+		named, _ := receiver.Type().(*types.Named)
+		if named == nil || strings.TrimRight(named.Obj().Name(), "0123456") != "View" {
+			return None
+		}
+		name = "View." + name
+	}
+	switch strings.TrimPrefix(path, "stride/runtime/") + "." + name {
+	case "par.View.At":
 		return At
-	case path == ParPath && name == "Set":
+	case "par.View.Set":
 		return Set
+	case "par.View.Element":
+		return Element
+	case "par.AtomicLoad":
+		return AtomicLoad
+	case "par.AtomicAdd":
+		return AtomicAdd
+	case "par.compareAndSwap":
+		return CompareAndSwap
+	case "internal/core.Launch":
+		return Launch
+	case "internal/core.Fail":
+		return Fail
+	case "internal/core.HoldsPointers":
+		return HoldsPointers
+	case "internal/core.Worker":
+		return Worker
 	}
 	return None
 }
 
-// Element gives the rank and the element type of the View that an At or a Set works on.
-func Element(fn *ssa.Function) (rank int, element types.Type) {
-	params := fn.Signature.Params()
-	if Of(fn) == At {
-		return params.Len(), fn.Signature.Results().At(0).Type()
+// Shape gives the rank and the element type of a View, or of the struct that it embeds.
+func Shape(view types.Type) (rank int, element types.Type) {
+	fields := view.Underlying().(*types.Struct)
+	if !IsView(fields) {
+		return Shape(fields.Field(0).Type())
 	}
-	return params.Len() - 1, params.At(params.Len() - 1).Type()
+	return int(fields.Field(ViewExtents).Type().Underlying().(*types.Array).Len()), layout.Elem(fields.Field(ViewData).Type())
 }
 
 // IsView reports whether t is the struct that every rank of View embeds.
@@ -78,5 +115,5 @@ func IsView(t types.Type) bool {
 		return false
 	}
 	field := s.Field(ViewAllocation)
-	return field.Name() == "memory" && field.Pkg().Path() == ParPath
+	return field.Name() == "memory" && field.Pkg().Path() == ParPath && s.Field(ViewExtents).Name() == "extent"
 }

@@ -10,25 +10,19 @@ package core
 
 import "unsafe"
 
-// Allocate returns zeroed memory for a View, with the first index fastest if left is set.
-// It panics with a *MemoryError if there is no room.
-func Allocate(label string, elementSize int, rank int, extent Index, left bool) *Allocation
+// Adopt lays a View that has its extents over so many elements of a slice.
+func Adopt(h Handle, first unsafe.Pointer, length int, p Properties)
 
-// Allocation is the memory of a View. It is freed some time after the last pointer to it is gone.
+// Allocate gives zeroed memory to a View that has its extents. It panics with a *MemoryError if there is no room.
+func Allocate(h Handle, label string, p Properties)
+
+// Allocation is the memory that a View and its subviews share. It is freed some time after the last pointer to it is gone.
 type Allocation struct {
-	pad0 *byte
-	pad1 int
-	pad2 [3]int
-	pad3 [3]int
-	pad4 int
-	pad5 bool
+	pad0 int
+	pad1 string
+	pad2 int
+	pad3 bool
 }
-
-// Data is the address of the first element. It is valid while a is reachable.
-func (*Allocation) Data() unsafe.Pointer
-
-// Describe gives the label, the extents and the layout.
-func (*Allocation) Describe() string
 
 // ID is the number by which events name a.
 func (*Allocation) ID() int
@@ -36,11 +30,20 @@ func (*Allocation) ID() int
 // Label is the View's label, or empty for a View that was never allocated.
 func (*Allocation) Label() string
 
-// Left reports whether the layout is LayoutLeft.
-func (*Allocation) Left() bool
+// Space is where the memory is.
+func (*Allocation) Space() MemorySpace
 
-// Stride is the distance, in elements, between neighbours along dimension d.
-func (*Allocation) Stride(d int) int
+// String names the View in a message.
+func (*Allocation) String() string
+
+// AtomicLoad copies the number of so many bytes at address to result.
+func AtomicLoad(address unsafe.Pointer, result unsafe.Pointer, size int)
+
+// CheckCopy panics unless src's elements can be copied to dst. Name is the function that was asked to.
+func CheckCopy(name string, dst Handle, src Handle, sameType bool)
+
+// CompareAndSwap stores desired at address, if what is there has the bits of expected.
+func CompareAndSwap(address unsafe.Pointer, expected unsafe.Pointer, desired unsafe.Pointer, size int) bool
 
 // Compiled reports whether kernels run as machine code.
 func Compiled() bool
@@ -48,38 +51,175 @@ func Compiled() bool
 // Concurrency is the number of workers among which a launch is divided.
 func Concurrency() int
 
-// Copy copies src's elements to dst, whatever their layouts. It panics if the extents differ.
-func Copy(dst *Allocation, src *Allocation)
+// Copy copies src's elements to dst, whatever their layouts, in the order of an execution-space instance.
+func Copy(dst Handle, src Handle, instance int)
 
-// Fence waits for all launches, which on a CPU have ended already.
-func Fence()
+// The memory spaces. Default stands for that of the run's kernels.
+const Device MemorySpace = 1
+
+// Fail panics with a misuse of the library. A kernel may call it with a constant format, numbers and Allocations.
+func Fail(format string, args ...any)
+
+// Fence waits for the launches of one instance, or of all if it is negative. On a CPU they have ended already.
+func Fence(instance int)
 
 // Figure writes a measurement with three significant digits, and never an exponent.
 func Figure(value float64) string
 
-// Fill sets every element of a to the one at value.
-func Fill(a *Allocation, value unsafe.Pointer)
+// Fill sets every element of a View to the one at value.
+func Fill(dst Handle, value unsafe.Pointer)
+
+// FloatParam is a parameter as a finite number.
+func FloatParam(name string, otherwise float64) float64
+
+// The patterns. A pattern that takes several launches makes all but its last as a Pass, of which tools hear nothing.
+const For Pattern = 0
+
+// Handle points to a View of any rank and type, so that the runtime can read or rebind it.
+type Handle struct {
+	View        unsafe.Pointer
+	Rank        int
+	ElementSize int
+}
+
+// Contiguous reports whether the elements fill their span, each in a place of its own.
+func (Handle) Contiguous() bool
+
+// Describe gives the label, the extents and the layout.
+func (Handle) Describe() string
+
+// Extents are the View's own.
+func (Handle) Extents() []int
+
+// Header is the View's own.
+func (Handle) Header() *Header
+
+// Overlaps reports whether the spans of two Views share any memory.
+func (Handle) Overlaps(other Handle) bool
+
+// Size is the number of elements.
+func (Handle) Size() int
+
+// Span is the distance from the first element to just past the last, in elements.
+func (Handle) Span() int
+
+// Strides are the View's own, in elements.
+func (Handle) Strides() []int
+
+// Header is how a View of any rank begins. Its extents and then its strides follow.
+type Header struct {
+	Data   unsafe.Pointer
+	Memory *Allocation
+	Layout Layout
+	Fixed  int
+}
+
+// HoldsPointers reports whether the type of a zero value holds a pointer, a slice, a string or the like.
+func HoldsPointers(zero any) bool
+
+// The memory spaces. Default stands for that of the run's kernels.
+const Host MemorySpace = 0
+
+// HostReaches reports whether host code may use the elements of Views in a space.
+func HostReaches(s MemorySpace) bool
 
 // Index holds one number for each dimension. Those past the rank are unused.
-type Index = [3]int
+type Index = [6]int
 
 // IndexError is the panic of an access outside a View.
 type IndexError struct {
-	View  *Allocation
-	Index Index
+	View      *Allocation
+	Dimension int
+	Index     int
+	Extent    int
 }
 
 func (IndexError) Error() string
 
-// Launch divides [begin, end) into one contiguous share for each worker, and
-// returns when all are done. If shares panic, so does Launch, with the value of the lowest.
-func Launch(reduces bool, label string, begin int, end int, share Share)
+// IntParam is a parameter as a whole number, which may be written with an exponent.
+func IntParam(name string, otherwise int) int
+
+// KernelsReach reports whether the run's kernels may use the elements of Views in a space.
+func KernelsReach(s MemorySpace) bool
+
+// Launch divides work among the workers, and returns when all are done.
+// If shares panic, so does Launch, with the value of the lowest worker's.
+func Launch(pattern Pattern, label string, work Work, share Share)
+
+// Layout is the order of a View's elements in memory.
+type Layout int
+
+func (Layout) String() string
+
+// The layouts.
+const Left Layout = 1
+
+// MemorySpace is where a View's elements are.
+type MemorySpace int
+
+func (MemorySpace) String() string
+
+// Mirror rebinds a View to new memory of the same shape, in the host's space or in the one given.
+// Unless always is set, it leaves alone a View that is there already. It reports whether it allocated.
+func Mirror(h Handle, always bool, spaces []MemorySpace) bool
 
 // Now reads, in seconds, a monotonic clock that stands still during OffTheClock.
 func Now() float64
 
+// Param gives the text that a run-time parameter was set to.
+func Param(name string) (text string, set bool)
+
+// The patterns. A pattern that takes several launches makes all but its last as a Pass, of which tools hear nothing.
+const Pass Pattern = 3
+
+// Pattern is the kind of a launch.
+type Pattern int
+
+// The memory spaces. Default stands for that of the run's kernels.
+const Pinned MemorySpace = 3
+
+// Properties are the options of a new View.
+type Properties struct {
+	Layouts       []Layout
+	Spaces        []MemorySpace
+	Strides       []int
+	Fixed         int
+	Uninitialised bool
+	HoldsPointers bool
+}
+
+// The patterns. A pattern that takes several launches makes all but its last as a Pass, of which tools hear nothing.
+const Reduce Pattern = 1
+
+// Reshape rebinds a View to memory with other extents. If keep is set, the elements that both shapes have are kept.
+func Reshape(h Handle, extents []int, keep bool)
+
+// The layouts.
+const Right Layout = 0
+
+// The patterns. A pattern that takes several launches makes all but its last as a Pass, of which tools hear nothing.
+const Scan Pattern = 2
+
 // Share is a kernel's work for the iterations [begin, end), which fell to one worker.
 type Share = func(worker int, begin int, end int)
 
+// The memory spaces. Default stands for that of the run's kernels.
+const Shared MemorySpace = 2
+
 // Space names the execution space.
 func Space() string
+
+// The layouts.
+const Strided Layout = 2
+
+// Work is the iterations of a launch, and how they are divided.
+type Work struct {
+	Begin      int
+	End        int
+	Chunk      int
+	Iterations int
+	Instance   int
+}
+
+// Worker gives the number of the worker that calls it, below Concurrency. Only a compiled kernel knows it.
+func Worker() (worker int, known bool)
