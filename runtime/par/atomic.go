@@ -66,6 +66,11 @@ func AtomicDiv[T Real](element View0[T], x T) T {
 	return AtomicUpdate(element, func(old T) T { return old / x })
 }
 
+// AtomicMod replaces an element by its remainder after division by x, and returns the old value.
+func AtomicMod[T Integer](element View0[T], x T) T {
+	return AtomicUpdate(element, func(old T) T { return old % x })
+}
+
 // AtomicMin lowers an element to x, if that is less, and returns the old value.
 func AtomicMin[T Real](element View0[T], x T) T {
 	return replaceIf(element, x, func(old T) bool { return x < old })

@@ -21,6 +21,10 @@ func DeepCopyOn[T any, I Index](instance Instance, dst WritableView[T, I], src A
 // ConvertCopy is DeepCopy between Views of different types. One processor must reach both.
 func ConvertCopy[To, From Real, I Index](dst WritableView[To, I], src AnyView[From, I]) {
 	to, from := dst.writable(), src.readable()
+	if same, ok := any(from).(view[To, I]); ok { // only then can they overlap
+		core.Copy(to.handle(), same.handle(), everyInstance)
+		return
+	}
 	core.CheckCopy("par.ConvertCopy", to.handle(), from.handle(), false)
 	For("par.ConvertCopy", to.Size(), func(k int) { to.nth(k).Set(To(from.nth(k).At())) })
 	Fence()

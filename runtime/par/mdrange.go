@@ -42,6 +42,9 @@ func MDRange[I [2]int | [3]int | [4]int | [5]int | [6]int](begin, end I) Policy[
 
 // Tiles sets the extents of an MDRange's tiles. By default a tile is whole along the fastest dimension, and 2 along the others.
 func (p Policy[I]) Tiles(extents ...int) Policy[I] {
+	if p.box.rank == 0 {
+		core.Fail("only an MDRange has Tiles")
+	}
 	if len(extents) != p.box.rank {
 		core.Fail("Tiles was given %d extents, for an MDRange of rank %d", len(extents), p.box.rank)
 	}

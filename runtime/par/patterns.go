@@ -30,6 +30,7 @@ func accumulate[I, T any](label string, p Policy[I], partials []T, body func(I, 
 
 // ReduceWith is Reduce with any reducer. Body must combine its contribution into *update as the reducer would.
 func ReduceWith[I, T any, P int | Policy[I]](label string, policy P, reducer Reducer[T], body func(i I, update *T)) T {
+	reducer.check(label)
 	return reducer.finish(accumulate(label, prepare[I](label, policy), reducer.identities(core.Concurrency()), body))
 }
 
@@ -43,7 +44,9 @@ type both[A, B any] struct {
 	b B
 }
 
-func combine[A, B any](first Reducer[A], second Reducer[B]) Reducer[both[A, B]] {
+func combine[A, B any](label string, first Reducer[A], second Reducer[B]) Reducer[both[A, B]] {
+	first.check(label)
+	second.check(label)
 	return Reducer[both[A, B]]{
 		Identity: both[A, B]{first.Identity, second.Identity},
 		Join:     func(x, y both[A, B]) both[A, B] { return both[A, B]{first.Join(x.a, y.a), second.Join(x.b, y.b)} },
@@ -53,7 +56,7 @@ func combine[A, B any](first Reducer[A], second Reducer[B]) Reducer[both[A, B]] 
 
 // Reduce2 makes two reductions in one launch.
 func Reduce2[I, A, B any, P int | Policy[I]](label string, policy P, first Reducer[A], second Reducer[B], body func(i I, a *A, b *B)) (A, B) {
-	result := ReduceWith(label, policy, combine(first, second), func(i I, update *both[A, B]) { body(i, &update.a, &update.b) })
+	result := ReduceWith(label, policy, combine(label, first, second), func(i I, update *both[A, B]) { body(i, &update.a, &update.b) })
 	return result.a, result.b
 }
 
@@ -61,13 +64,16 @@ func Reduce2[I, A, B any, P int | Policy[I]](label string, policy P, first Reduc
 func Reduce3[I, A, B, C any, P int | Policy[I]](label string, policy P, first Reducer[A], second Reducer[B], third Reducer[C],
 	body func(i I, a *A, b *B, c *C),
 ) (A, B, C) {
-	a, rest := Reduce2(label, policy, first, combine(second, third), func(i I, a *A, rest *both[B, C]) { body(i, a, &rest.a, &rest.b) })
+	a, rest := Reduce2(label, policy, first, combine(label, second, third), func(i I, a *A, rest *both[B, C]) { body(i, a, &rest.a, &rest.b) })
 	return a, rest.a, rest.b
 }
 
 // ReduceArray makes count reductions in one launch. Body combines its contributions into the elements of update.
 func ReduceArray[I, T any, P int | Policy[I]](label string, policy P, reducer Reducer[T], count int, body func(i I, update View1[T])) []T {
 	const cacheLine = 64
+	if reducer.check(label); count < 0 {
+		core.Fail("kernel %q cannot make %d reductions", label, count)
+	}
 	p, workers := prepare[I](label, policy), core.Concurrency()
 	partials := NewView2[T](label+" partials", workers, count, Strides(count+cacheLine/max(1, sizeOf[T]())+1, 1))
 	Fill(partials, reducer.Identity)
@@ -95,6 +101,7 @@ func Scan[T Number, P int | Policy[int]](label string, policy P, body func(i int
 
 // ScanWith is Scan with any reducer.
 func ScanWith[T any, P int | Policy[int]](label string, policy P, reducer Reducer[T], body func(i int, update *T, final bool)) T {
+	reducer.check(label)
 	work := prepare[int](label, policy).work
 	begin, count := work.Begin, work.End-work.Begin
 	if work.End < work.Begin || count < 0 {
@@ -105,6 +112,9 @@ func ScanWith[T any, P int | Policy[int]](label string, policy P, reducer Reduce
 	partials := reducer.identities(workers)
 	pass := func(pattern core.Pattern, shift int) {
 		each := core.Work{End: workers, Iterations: count, Instance: work.Instance}
+		if count == 0 {
+			each.End = 0
+		}
 		core.Launch(pattern, label, each, func(worker, _, _ int) {
 			edge := func(part int) int { return begin + count/(workers+1)*part + min(part, count%(workers+1)) }
 			first, limit, update := edge(worker+shift), edge(worker+shift+1), partials[worker]

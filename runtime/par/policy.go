@@ -6,6 +6,7 @@ import "stride/runtime/internal/core"
 // an int for a [Range], an array of ints for an [MDRange], and a [Team] for a [TeamPolicy].
 // A plain count n stands for Range(0, n). A method returns a changed copy.
 type Policy[I any] struct {
+	_        [0]*I // so that policies of different kinds do not convert
 	work     core.Work
 	schedule Schedule
 	chunk    int
@@ -55,7 +56,7 @@ func prepare[I any](label string, policy any) (p Policy[I]) {
 		p = policy.(Policy[I])
 	}
 	var index I
-	if _, isRange := any(index).(int); !isRange || p.schedule == Dynamic {
+	if _, isRange := any(index).(int); !isRange || p.schedule == Dynamic || p.box.rank != 0 || p.teams.size != 0 {
 		p.complete(label)
 	}
 	return p
@@ -63,14 +64,13 @@ func prepare[I any](label string, policy any) (p Policy[I]) {
 
 func (p *Policy[I]) complete(label string) {
 	var index I
-	_, isRange := any(index).(int)
 	switch {
+	case !p.gives(index):
+		core.Fail("kernel %q takes a %T, so it needs a policy that gives one", label, index)
 	case p.teams.size != 0:
 		p.teams.prepare(label)
 	case p.box.rank != 0:
 		p.work.End, p.work.Iterations = p.box.prepare(label)
-	case !isRange:
-		core.Fail("kernel %q takes a %T, so it needs a policy that gives one, and not a count", label, index)
 	}
 	if p.schedule == Dynamic {
 		const chunksForEachWorker = 32
@@ -78,6 +78,20 @@ func (p *Policy[I]) complete(label string) {
 			p.work.Chunk = max(1, (p.work.End-p.work.Begin)/core.Concurrency()/chunksForEachWorker)
 		}
 	}
+}
+
+// gives reports whether the iterations have the type of index. Go lets one kind of Policy be converted to any other,
+// and runTiles would then write its ints over whatever that holds.
+func (p *Policy[I]) gives(index any) bool {
+	switch index.(type) {
+	case int:
+		return p.box.rank == 0 && p.teams.size == 0
+	case Team:
+		return p.teams.size != 0
+	case [2]int, [3]int, [4]int, [5]int, [6]int:
+		return p.box.rank == sizeOf[I]()/sizeOf[int]()
+	}
+	return false
 }
 
 // run is one worker's share of a launch.

@@ -56,20 +56,22 @@ func (v View0[T]) MirrorViewAndCopy(space ...MemorySpace) View0[T] {
 }
 
 // ConstView0 is a View0 that cannot be written through.
-type ConstView0[T any] struct{ view[T, [0]int] }
+type ConstView0[T any] struct{ constView[T, [0]int] }
 
 // Const is a read-only handle to the same elements.
-func (v View0[T]) Const() ConstView0[T] { return ConstView0[T](v) }
+func (v View0[T]) Const() ConstView0[T] { return ConstView0[T]{v.view} }
 
 // At reads an element.
-func (v ConstView0[T]) At() T { return View0[T](v).At() }
+func (v ConstView0[T]) At() T { return View0[T]{v.constView}.At() }
 
 // Mirror is [View0.Mirror]. The new View can be written.
-func (v ConstView0[T]) Mirror(space ...MemorySpace) View0[T] { return View0[T](v).Mirror(space...) }
+func (v ConstView0[T]) Mirror(space ...MemorySpace) View0[T] {
+	return View0[T]{v.constView}.Mirror(space...)
+}
 
 // MirrorViewAndCopy is [View0.MirrorViewAndCopy].
 func (v ConstView0[T]) MirrorViewAndCopy(space ...MemorySpace) ConstView0[T] {
-	return View0[T](v).MirrorViewAndCopy(space...).Const()
+	return View0[T]{v.constView}.MirrorViewAndCopy(space...).Const()
 }
 
 // AtomicView0 is a View0 whose every access is atomic.
@@ -77,6 +79,8 @@ type AtomicView0[T Real] struct{ view[T, [0]int] }
 
 // NewAtomicView0 is an atomic handle to the same elements.
 func NewAtomicView0[T Real](v View0[T]) AtomicView0[T] { return AtomicView0[T](v) }
+
+func (v AtomicView0[T]) writable() view[T, [0]int] { return v.view }
 
 // At reads an element.
 func (v AtomicView0[T]) At() T { return AtomicLoad(View0[T](v).Element()) }
@@ -147,20 +151,22 @@ func (v *View1[T]) Resize(n0 int) { v.reshape(true, n0) }
 func (v *View1[T]) Realloc(n0 int) { v.reshape(false, n0) }
 
 // ConstView1 is a View1 that cannot be written through.
-type ConstView1[T any] struct{ view[T, [1]int] }
+type ConstView1[T any] struct{ constView[T, [1]int] }
 
 // Const is a read-only handle to the same elements.
-func (v View1[T]) Const() ConstView1[T] { return ConstView1[T](v) }
+func (v View1[T]) Const() ConstView1[T] { return ConstView1[T]{v.view} }
 
 // At reads an element.
-func (v ConstView1[T]) At(i int) T { return View1[T](v).At(i) }
+func (v ConstView1[T]) At(i int) T { return View1[T]{v.constView}.At(i) }
 
 // Mirror is [View1.Mirror]. The new View can be written.
-func (v ConstView1[T]) Mirror(space ...MemorySpace) View1[T] { return View1[T](v).Mirror(space...) }
+func (v ConstView1[T]) Mirror(space ...MemorySpace) View1[T] {
+	return View1[T]{v.constView}.Mirror(space...)
+}
 
 // MirrorViewAndCopy is [View1.MirrorViewAndCopy].
 func (v ConstView1[T]) MirrorViewAndCopy(space ...MemorySpace) ConstView1[T] {
-	return View1[T](v).MirrorViewAndCopy(space...).Const()
+	return View1[T]{v.constView}.MirrorViewAndCopy(space...).Const()
 }
 
 // Subview0 shares some of v's elements. It has a selector for each dimension, of which 0 must be kept.
@@ -170,7 +176,7 @@ func (v View1[T]) Subview0(s0 Selector) View0[T] {
 
 // Subview0 is [View1.Subview0].
 func (v ConstView1[T]) Subview0(s0 Selector) ConstView0[T] {
-	return View1[T](v).Subview0(s0).Const()
+	return View1[T]{v.constView}.Subview0(s0).Const()
 }
 
 // Subview1 shares some of v's elements. It has a selector for each dimension, of which 1 must be kept.
@@ -180,7 +186,7 @@ func (v View1[T]) Subview1(s0 Selector) View1[T] {
 
 // Subview1 is [View1.Subview1].
 func (v ConstView1[T]) Subview1(s0 Selector) ConstView1[T] {
-	return View1[T](v).Subview1(s0).Const()
+	return View1[T]{v.constView}.Subview1(s0).Const()
 }
 
 // AtomicView1 is a View1 whose every access is atomic.
@@ -188,6 +194,8 @@ type AtomicView1[T Real] struct{ view[T, [1]int] }
 
 // NewAtomicView1 is an atomic handle to the same elements.
 func NewAtomicView1[T Real](v View1[T]) AtomicView1[T] { return AtomicView1[T](v) }
+
+func (v AtomicView1[T]) writable() view[T, [1]int] { return v.view }
 
 // At reads an element.
 func (v AtomicView1[T]) At(i int) T { return AtomicLoad(View1[T](v).Element(i)) }
@@ -258,20 +266,22 @@ func (v *View2[T]) Resize(n0, n1 int) { v.reshape(true, n0, n1) }
 func (v *View2[T]) Realloc(n0, n1 int) { v.reshape(false, n0, n1) }
 
 // ConstView2 is a View2 that cannot be written through.
-type ConstView2[T any] struct{ view[T, [2]int] }
+type ConstView2[T any] struct{ constView[T, [2]int] }
 
 // Const is a read-only handle to the same elements.
-func (v View2[T]) Const() ConstView2[T] { return ConstView2[T](v) }
+func (v View2[T]) Const() ConstView2[T] { return ConstView2[T]{v.view} }
 
 // At reads an element.
-func (v ConstView2[T]) At(i, j int) T { return View2[T](v).At(i, j) }
+func (v ConstView2[T]) At(i, j int) T { return View2[T]{v.constView}.At(i, j) }
 
 // Mirror is [View2.Mirror]. The new View can be written.
-func (v ConstView2[T]) Mirror(space ...MemorySpace) View2[T] { return View2[T](v).Mirror(space...) }
+func (v ConstView2[T]) Mirror(space ...MemorySpace) View2[T] {
+	return View2[T]{v.constView}.Mirror(space...)
+}
 
 // MirrorViewAndCopy is [View2.MirrorViewAndCopy].
 func (v ConstView2[T]) MirrorViewAndCopy(space ...MemorySpace) ConstView2[T] {
-	return View2[T](v).MirrorViewAndCopy(space...).Const()
+	return View2[T]{v.constView}.MirrorViewAndCopy(space...).Const()
 }
 
 // Subview0 shares some of v's elements. It has a selector for each dimension, of which 0 must be kept.
@@ -281,7 +291,7 @@ func (v View2[T]) Subview0(s0, s1 Selector) View0[T] {
 
 // Subview0 is [View2.Subview0].
 func (v ConstView2[T]) Subview0(s0, s1 Selector) ConstView0[T] {
-	return View2[T](v).Subview0(s0, s1).Const()
+	return View2[T]{v.constView}.Subview0(s0, s1).Const()
 }
 
 // Subview1 shares some of v's elements. It has a selector for each dimension, of which 1 must be kept.
@@ -291,7 +301,7 @@ func (v View2[T]) Subview1(s0, s1 Selector) View1[T] {
 
 // Subview1 is [View2.Subview1].
 func (v ConstView2[T]) Subview1(s0, s1 Selector) ConstView1[T] {
-	return View2[T](v).Subview1(s0, s1).Const()
+	return View2[T]{v.constView}.Subview1(s0, s1).Const()
 }
 
 // Subview2 shares some of v's elements. It has a selector for each dimension, of which 2 must be kept.
@@ -301,7 +311,7 @@ func (v View2[T]) Subview2(s0, s1 Selector) View2[T] {
 
 // Subview2 is [View2.Subview2].
 func (v ConstView2[T]) Subview2(s0, s1 Selector) ConstView2[T] {
-	return View2[T](v).Subview2(s0, s1).Const()
+	return View2[T]{v.constView}.Subview2(s0, s1).Const()
 }
 
 // AtomicView2 is a View2 whose every access is atomic.
@@ -309,6 +319,8 @@ type AtomicView2[T Real] struct{ view[T, [2]int] }
 
 // NewAtomicView2 is an atomic handle to the same elements.
 func NewAtomicView2[T Real](v View2[T]) AtomicView2[T] { return AtomicView2[T](v) }
+
+func (v AtomicView2[T]) writable() view[T, [2]int] { return v.view }
 
 // At reads an element.
 func (v AtomicView2[T]) At(i, j int) T { return AtomicLoad(View2[T](v).Element(i, j)) }
@@ -379,20 +391,22 @@ func (v *View3[T]) Resize(n0, n1, n2 int) { v.reshape(true, n0, n1, n2) }
 func (v *View3[T]) Realloc(n0, n1, n2 int) { v.reshape(false, n0, n1, n2) }
 
 // ConstView3 is a View3 that cannot be written through.
-type ConstView3[T any] struct{ view[T, [3]int] }
+type ConstView3[T any] struct{ constView[T, [3]int] }
 
 // Const is a read-only handle to the same elements.
-func (v View3[T]) Const() ConstView3[T] { return ConstView3[T](v) }
+func (v View3[T]) Const() ConstView3[T] { return ConstView3[T]{v.view} }
 
 // At reads an element.
-func (v ConstView3[T]) At(i, j, k int) T { return View3[T](v).At(i, j, k) }
+func (v ConstView3[T]) At(i, j, k int) T { return View3[T]{v.constView}.At(i, j, k) }
 
 // Mirror is [View3.Mirror]. The new View can be written.
-func (v ConstView3[T]) Mirror(space ...MemorySpace) View3[T] { return View3[T](v).Mirror(space...) }
+func (v ConstView3[T]) Mirror(space ...MemorySpace) View3[T] {
+	return View3[T]{v.constView}.Mirror(space...)
+}
 
 // MirrorViewAndCopy is [View3.MirrorViewAndCopy].
 func (v ConstView3[T]) MirrorViewAndCopy(space ...MemorySpace) ConstView3[T] {
-	return View3[T](v).MirrorViewAndCopy(space...).Const()
+	return View3[T]{v.constView}.MirrorViewAndCopy(space...).Const()
 }
 
 // Subview0 shares some of v's elements. It has a selector for each dimension, of which 0 must be kept.
@@ -402,7 +416,7 @@ func (v View3[T]) Subview0(s0, s1, s2 Selector) View0[T] {
 
 // Subview0 is [View3.Subview0].
 func (v ConstView3[T]) Subview0(s0, s1, s2 Selector) ConstView0[T] {
-	return View3[T](v).Subview0(s0, s1, s2).Const()
+	return View3[T]{v.constView}.Subview0(s0, s1, s2).Const()
 }
 
 // Subview1 shares some of v's elements. It has a selector for each dimension, of which 1 must be kept.
@@ -412,7 +426,7 @@ func (v View3[T]) Subview1(s0, s1, s2 Selector) View1[T] {
 
 // Subview1 is [View3.Subview1].
 func (v ConstView3[T]) Subview1(s0, s1, s2 Selector) ConstView1[T] {
-	return View3[T](v).Subview1(s0, s1, s2).Const()
+	return View3[T]{v.constView}.Subview1(s0, s1, s2).Const()
 }
 
 // Subview2 shares some of v's elements. It has a selector for each dimension, of which 2 must be kept.
@@ -422,7 +436,7 @@ func (v View3[T]) Subview2(s0, s1, s2 Selector) View2[T] {
 
 // Subview2 is [View3.Subview2].
 func (v ConstView3[T]) Subview2(s0, s1, s2 Selector) ConstView2[T] {
-	return View3[T](v).Subview2(s0, s1, s2).Const()
+	return View3[T]{v.constView}.Subview2(s0, s1, s2).Const()
 }
 
 // Subview3 shares some of v's elements. It has a selector for each dimension, of which 3 must be kept.
@@ -432,7 +446,7 @@ func (v View3[T]) Subview3(s0, s1, s2 Selector) View3[T] {
 
 // Subview3 is [View3.Subview3].
 func (v ConstView3[T]) Subview3(s0, s1, s2 Selector) ConstView3[T] {
-	return View3[T](v).Subview3(s0, s1, s2).Const()
+	return View3[T]{v.constView}.Subview3(s0, s1, s2).Const()
 }
 
 // AtomicView3 is a View3 whose every access is atomic.
@@ -440,6 +454,8 @@ type AtomicView3[T Real] struct{ view[T, [3]int] }
 
 // NewAtomicView3 is an atomic handle to the same elements.
 func NewAtomicView3[T Real](v View3[T]) AtomicView3[T] { return AtomicView3[T](v) }
+
+func (v AtomicView3[T]) writable() view[T, [3]int] { return v.view }
 
 // At reads an element.
 func (v AtomicView3[T]) At(i, j, k int) T { return AtomicLoad(View3[T](v).Element(i, j, k)) }
@@ -510,20 +526,22 @@ func (v *View4[T]) Resize(n0, n1, n2, n3 int) { v.reshape(true, n0, n1, n2, n3) 
 func (v *View4[T]) Realloc(n0, n1, n2, n3 int) { v.reshape(false, n0, n1, n2, n3) }
 
 // ConstView4 is a View4 that cannot be written through.
-type ConstView4[T any] struct{ view[T, [4]int] }
+type ConstView4[T any] struct{ constView[T, [4]int] }
 
 // Const is a read-only handle to the same elements.
-func (v View4[T]) Const() ConstView4[T] { return ConstView4[T](v) }
+func (v View4[T]) Const() ConstView4[T] { return ConstView4[T]{v.view} }
 
 // At reads an element.
-func (v ConstView4[T]) At(i, j, k, l int) T { return View4[T](v).At(i, j, k, l) }
+func (v ConstView4[T]) At(i, j, k, l int) T { return View4[T]{v.constView}.At(i, j, k, l) }
 
 // Mirror is [View4.Mirror]. The new View can be written.
-func (v ConstView4[T]) Mirror(space ...MemorySpace) View4[T] { return View4[T](v).Mirror(space...) }
+func (v ConstView4[T]) Mirror(space ...MemorySpace) View4[T] {
+	return View4[T]{v.constView}.Mirror(space...)
+}
 
 // MirrorViewAndCopy is [View4.MirrorViewAndCopy].
 func (v ConstView4[T]) MirrorViewAndCopy(space ...MemorySpace) ConstView4[T] {
-	return View4[T](v).MirrorViewAndCopy(space...).Const()
+	return View4[T]{v.constView}.MirrorViewAndCopy(space...).Const()
 }
 
 // Subview0 shares some of v's elements. It has a selector for each dimension, of which 0 must be kept.
@@ -533,7 +551,7 @@ func (v View4[T]) Subview0(s0, s1, s2, s3 Selector) View0[T] {
 
 // Subview0 is [View4.Subview0].
 func (v ConstView4[T]) Subview0(s0, s1, s2, s3 Selector) ConstView0[T] {
-	return View4[T](v).Subview0(s0, s1, s2, s3).Const()
+	return View4[T]{v.constView}.Subview0(s0, s1, s2, s3).Const()
 }
 
 // Subview1 shares some of v's elements. It has a selector for each dimension, of which 1 must be kept.
@@ -543,7 +561,7 @@ func (v View4[T]) Subview1(s0, s1, s2, s3 Selector) View1[T] {
 
 // Subview1 is [View4.Subview1].
 func (v ConstView4[T]) Subview1(s0, s1, s2, s3 Selector) ConstView1[T] {
-	return View4[T](v).Subview1(s0, s1, s2, s3).Const()
+	return View4[T]{v.constView}.Subview1(s0, s1, s2, s3).Const()
 }
 
 // Subview2 shares some of v's elements. It has a selector for each dimension, of which 2 must be kept.
@@ -553,7 +571,7 @@ func (v View4[T]) Subview2(s0, s1, s2, s3 Selector) View2[T] {
 
 // Subview2 is [View4.Subview2].
 func (v ConstView4[T]) Subview2(s0, s1, s2, s3 Selector) ConstView2[T] {
-	return View4[T](v).Subview2(s0, s1, s2, s3).Const()
+	return View4[T]{v.constView}.Subview2(s0, s1, s2, s3).Const()
 }
 
 // Subview3 shares some of v's elements. It has a selector for each dimension, of which 3 must be kept.
@@ -563,7 +581,7 @@ func (v View4[T]) Subview3(s0, s1, s2, s3 Selector) View3[T] {
 
 // Subview3 is [View4.Subview3].
 func (v ConstView4[T]) Subview3(s0, s1, s2, s3 Selector) ConstView3[T] {
-	return View4[T](v).Subview3(s0, s1, s2, s3).Const()
+	return View4[T]{v.constView}.Subview3(s0, s1, s2, s3).Const()
 }
 
 // Subview4 shares some of v's elements. It has a selector for each dimension, of which 4 must be kept.
@@ -573,7 +591,7 @@ func (v View4[T]) Subview4(s0, s1, s2, s3 Selector) View4[T] {
 
 // Subview4 is [View4.Subview4].
 func (v ConstView4[T]) Subview4(s0, s1, s2, s3 Selector) ConstView4[T] {
-	return View4[T](v).Subview4(s0, s1, s2, s3).Const()
+	return View4[T]{v.constView}.Subview4(s0, s1, s2, s3).Const()
 }
 
 // AtomicView4 is a View4 whose every access is atomic.
@@ -581,6 +599,8 @@ type AtomicView4[T Real] struct{ view[T, [4]int] }
 
 // NewAtomicView4 is an atomic handle to the same elements.
 func NewAtomicView4[T Real](v View4[T]) AtomicView4[T] { return AtomicView4[T](v) }
+
+func (v AtomicView4[T]) writable() view[T, [4]int] { return v.view }
 
 // At reads an element.
 func (v AtomicView4[T]) At(i, j, k, l int) T { return AtomicLoad(View4[T](v).Element(i, j, k, l)) }
@@ -655,20 +675,22 @@ func (v *View5[T]) Resize(n0, n1, n2, n3, n4 int) { v.reshape(true, n0, n1, n2, 
 func (v *View5[T]) Realloc(n0, n1, n2, n3, n4 int) { v.reshape(false, n0, n1, n2, n3, n4) }
 
 // ConstView5 is a View5 that cannot be written through.
-type ConstView5[T any] struct{ view[T, [5]int] }
+type ConstView5[T any] struct{ constView[T, [5]int] }
 
 // Const is a read-only handle to the same elements.
-func (v View5[T]) Const() ConstView5[T] { return ConstView5[T](v) }
+func (v View5[T]) Const() ConstView5[T] { return ConstView5[T]{v.view} }
 
 // At reads an element.
-func (v ConstView5[T]) At(i, j, k, l, m int) T { return View5[T](v).At(i, j, k, l, m) }
+func (v ConstView5[T]) At(i, j, k, l, m int) T { return View5[T]{v.constView}.At(i, j, k, l, m) }
 
 // Mirror is [View5.Mirror]. The new View can be written.
-func (v ConstView5[T]) Mirror(space ...MemorySpace) View5[T] { return View5[T](v).Mirror(space...) }
+func (v ConstView5[T]) Mirror(space ...MemorySpace) View5[T] {
+	return View5[T]{v.constView}.Mirror(space...)
+}
 
 // MirrorViewAndCopy is [View5.MirrorViewAndCopy].
 func (v ConstView5[T]) MirrorViewAndCopy(space ...MemorySpace) ConstView5[T] {
-	return View5[T](v).MirrorViewAndCopy(space...).Const()
+	return View5[T]{v.constView}.MirrorViewAndCopy(space...).Const()
 }
 
 // Subview0 shares some of v's elements. It has a selector for each dimension, of which 0 must be kept.
@@ -678,7 +700,7 @@ func (v View5[T]) Subview0(s0, s1, s2, s3, s4 Selector) View0[T] {
 
 // Subview0 is [View5.Subview0].
 func (v ConstView5[T]) Subview0(s0, s1, s2, s3, s4 Selector) ConstView0[T] {
-	return View5[T](v).Subview0(s0, s1, s2, s3, s4).Const()
+	return View5[T]{v.constView}.Subview0(s0, s1, s2, s3, s4).Const()
 }
 
 // Subview1 shares some of v's elements. It has a selector for each dimension, of which 1 must be kept.
@@ -688,7 +710,7 @@ func (v View5[T]) Subview1(s0, s1, s2, s3, s4 Selector) View1[T] {
 
 // Subview1 is [View5.Subview1].
 func (v ConstView5[T]) Subview1(s0, s1, s2, s3, s4 Selector) ConstView1[T] {
-	return View5[T](v).Subview1(s0, s1, s2, s3, s4).Const()
+	return View5[T]{v.constView}.Subview1(s0, s1, s2, s3, s4).Const()
 }
 
 // Subview2 shares some of v's elements. It has a selector for each dimension, of which 2 must be kept.
@@ -698,7 +720,7 @@ func (v View5[T]) Subview2(s0, s1, s2, s3, s4 Selector) View2[T] {
 
 // Subview2 is [View5.Subview2].
 func (v ConstView5[T]) Subview2(s0, s1, s2, s3, s4 Selector) ConstView2[T] {
-	return View5[T](v).Subview2(s0, s1, s2, s3, s4).Const()
+	return View5[T]{v.constView}.Subview2(s0, s1, s2, s3, s4).Const()
 }
 
 // Subview3 shares some of v's elements. It has a selector for each dimension, of which 3 must be kept.
@@ -708,7 +730,7 @@ func (v View5[T]) Subview3(s0, s1, s2, s3, s4 Selector) View3[T] {
 
 // Subview3 is [View5.Subview3].
 func (v ConstView5[T]) Subview3(s0, s1, s2, s3, s4 Selector) ConstView3[T] {
-	return View5[T](v).Subview3(s0, s1, s2, s3, s4).Const()
+	return View5[T]{v.constView}.Subview3(s0, s1, s2, s3, s4).Const()
 }
 
 // Subview4 shares some of v's elements. It has a selector for each dimension, of which 4 must be kept.
@@ -718,7 +740,7 @@ func (v View5[T]) Subview4(s0, s1, s2, s3, s4 Selector) View4[T] {
 
 // Subview4 is [View5.Subview4].
 func (v ConstView5[T]) Subview4(s0, s1, s2, s3, s4 Selector) ConstView4[T] {
-	return View5[T](v).Subview4(s0, s1, s2, s3, s4).Const()
+	return View5[T]{v.constView}.Subview4(s0, s1, s2, s3, s4).Const()
 }
 
 // Subview5 shares some of v's elements. It has a selector for each dimension, of which 5 must be kept.
@@ -728,7 +750,7 @@ func (v View5[T]) Subview5(s0, s1, s2, s3, s4 Selector) View5[T] {
 
 // Subview5 is [View5.Subview5].
 func (v ConstView5[T]) Subview5(s0, s1, s2, s3, s4 Selector) ConstView5[T] {
-	return View5[T](v).Subview5(s0, s1, s2, s3, s4).Const()
+	return View5[T]{v.constView}.Subview5(s0, s1, s2, s3, s4).Const()
 }
 
 // AtomicView5 is a View5 whose every access is atomic.
@@ -736,6 +758,8 @@ type AtomicView5[T Real] struct{ view[T, [5]int] }
 
 // NewAtomicView5 is an atomic handle to the same elements.
 func NewAtomicView5[T Real](v View5[T]) AtomicView5[T] { return AtomicView5[T](v) }
+
+func (v AtomicView5[T]) writable() view[T, [5]int] { return v.view }
 
 // At reads an element.
 func (v AtomicView5[T]) At(i, j, k, l, m int) T {
@@ -812,20 +836,22 @@ func (v *View6[T]) Resize(n0, n1, n2, n3, n4, n5 int) { v.reshape(true, n0, n1, 
 func (v *View6[T]) Realloc(n0, n1, n2, n3, n4, n5 int) { v.reshape(false, n0, n1, n2, n3, n4, n5) }
 
 // ConstView6 is a View6 that cannot be written through.
-type ConstView6[T any] struct{ view[T, [6]int] }
+type ConstView6[T any] struct{ constView[T, [6]int] }
 
 // Const is a read-only handle to the same elements.
-func (v View6[T]) Const() ConstView6[T] { return ConstView6[T](v) }
+func (v View6[T]) Const() ConstView6[T] { return ConstView6[T]{v.view} }
 
 // At reads an element.
-func (v ConstView6[T]) At(i, j, k, l, m, n int) T { return View6[T](v).At(i, j, k, l, m, n) }
+func (v ConstView6[T]) At(i, j, k, l, m, n int) T { return View6[T]{v.constView}.At(i, j, k, l, m, n) }
 
 // Mirror is [View6.Mirror]. The new View can be written.
-func (v ConstView6[T]) Mirror(space ...MemorySpace) View6[T] { return View6[T](v).Mirror(space...) }
+func (v ConstView6[T]) Mirror(space ...MemorySpace) View6[T] {
+	return View6[T]{v.constView}.Mirror(space...)
+}
 
 // MirrorViewAndCopy is [View6.MirrorViewAndCopy].
 func (v ConstView6[T]) MirrorViewAndCopy(space ...MemorySpace) ConstView6[T] {
-	return View6[T](v).MirrorViewAndCopy(space...).Const()
+	return View6[T]{v.constView}.MirrorViewAndCopy(space...).Const()
 }
 
 // Subview0 shares some of v's elements. It has a selector for each dimension, of which 0 must be kept.
@@ -835,7 +861,7 @@ func (v View6[T]) Subview0(s0, s1, s2, s3, s4, s5 Selector) View0[T] {
 
 // Subview0 is [View6.Subview0].
 func (v ConstView6[T]) Subview0(s0, s1, s2, s3, s4, s5 Selector) ConstView0[T] {
-	return View6[T](v).Subview0(s0, s1, s2, s3, s4, s5).Const()
+	return View6[T]{v.constView}.Subview0(s0, s1, s2, s3, s4, s5).Const()
 }
 
 // Subview1 shares some of v's elements. It has a selector for each dimension, of which 1 must be kept.
@@ -845,7 +871,7 @@ func (v View6[T]) Subview1(s0, s1, s2, s3, s4, s5 Selector) View1[T] {
 
 // Subview1 is [View6.Subview1].
 func (v ConstView6[T]) Subview1(s0, s1, s2, s3, s4, s5 Selector) ConstView1[T] {
-	return View6[T](v).Subview1(s0, s1, s2, s3, s4, s5).Const()
+	return View6[T]{v.constView}.Subview1(s0, s1, s2, s3, s4, s5).Const()
 }
 
 // Subview2 shares some of v's elements. It has a selector for each dimension, of which 2 must be kept.
@@ -855,7 +881,7 @@ func (v View6[T]) Subview2(s0, s1, s2, s3, s4, s5 Selector) View2[T] {
 
 // Subview2 is [View6.Subview2].
 func (v ConstView6[T]) Subview2(s0, s1, s2, s3, s4, s5 Selector) ConstView2[T] {
-	return View6[T](v).Subview2(s0, s1, s2, s3, s4, s5).Const()
+	return View6[T]{v.constView}.Subview2(s0, s1, s2, s3, s4, s5).Const()
 }
 
 // Subview3 shares some of v's elements. It has a selector for each dimension, of which 3 must be kept.
@@ -865,7 +891,7 @@ func (v View6[T]) Subview3(s0, s1, s2, s3, s4, s5 Selector) View3[T] {
 
 // Subview3 is [View6.Subview3].
 func (v ConstView6[T]) Subview3(s0, s1, s2, s3, s4, s5 Selector) ConstView3[T] {
-	return View6[T](v).Subview3(s0, s1, s2, s3, s4, s5).Const()
+	return View6[T]{v.constView}.Subview3(s0, s1, s2, s3, s4, s5).Const()
 }
 
 // Subview4 shares some of v's elements. It has a selector for each dimension, of which 4 must be kept.
@@ -875,7 +901,7 @@ func (v View6[T]) Subview4(s0, s1, s2, s3, s4, s5 Selector) View4[T] {
 
 // Subview4 is [View6.Subview4].
 func (v ConstView6[T]) Subview4(s0, s1, s2, s3, s4, s5 Selector) ConstView4[T] {
-	return View6[T](v).Subview4(s0, s1, s2, s3, s4, s5).Const()
+	return View6[T]{v.constView}.Subview4(s0, s1, s2, s3, s4, s5).Const()
 }
 
 // Subview5 shares some of v's elements. It has a selector for each dimension, of which 5 must be kept.
@@ -885,7 +911,7 @@ func (v View6[T]) Subview5(s0, s1, s2, s3, s4, s5 Selector) View5[T] {
 
 // Subview5 is [View6.Subview5].
 func (v ConstView6[T]) Subview5(s0, s1, s2, s3, s4, s5 Selector) ConstView5[T] {
-	return View6[T](v).Subview5(s0, s1, s2, s3, s4, s5).Const()
+	return View6[T]{v.constView}.Subview5(s0, s1, s2, s3, s4, s5).Const()
 }
 
 // Subview6 shares some of v's elements. It has a selector for each dimension, of which 6 must be kept.
@@ -895,7 +921,7 @@ func (v View6[T]) Subview6(s0, s1, s2, s3, s4, s5 Selector) View6[T] {
 
 // Subview6 is [View6.Subview6].
 func (v ConstView6[T]) Subview6(s0, s1, s2, s3, s4, s5 Selector) ConstView6[T] {
-	return View6[T](v).Subview6(s0, s1, s2, s3, s4, s5).Const()
+	return View6[T]{v.constView}.Subview6(s0, s1, s2, s3, s4, s5).Const()
 }
 
 // AtomicView6 is a View6 whose every access is atomic.
@@ -903,6 +929,8 @@ type AtomicView6[T Real] struct{ view[T, [6]int] }
 
 // NewAtomicView6 is an atomic handle to the same elements.
 func NewAtomicView6[T Real](v View6[T]) AtomicView6[T] { return AtomicView6[T](v) }
+
+func (v AtomicView6[T]) writable() view[T, [6]int] { return v.view }
 
 // At reads an element.
 func (v AtomicView6[T]) At(i, j, k, l, m, n int) T {

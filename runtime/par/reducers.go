@@ -1,5 +1,7 @@
 package par
 
+import "stride/runtime/internal/core"
+
 // Reducer says how partial results combine. For a reduction of your own, fill one in.
 type Reducer[T any] struct {
 	// Identity changes nothing when it is joined to a value. It may be used many times, and is the result of no iterations.
@@ -8,6 +10,16 @@ type Reducer[T any] struct {
 	Join func(a, b T) T
 	// Final, if it is set, is applied once to the result.
 	Final func(T) T
+}
+
+// check refuses on every space what would otherwise go wrong only with several workers.
+func (r Reducer[T]) check(label string) {
+	if r.Join == nil {
+		core.Fail("kernel %q: its Reducer has no Join", label)
+	}
+	if holdsPointers[T]() {
+		core.Fail("kernel %q: a reduction's value must be a number, a boolean, or an array or a struct of those", label)
+	}
 }
 
 func (r Reducer[T]) identities(count int) []T {

@@ -28,7 +28,12 @@ var arena View2[uint64]
 func ScratchSizeMax(level int) int { return [...]int{32 << 10, 20 << 20}[checkLevel(level)] }
 
 // ScratchSize is the number of bytes to ask for, for a scratch View of so many elements.
-func ScratchSize[T any](elements int) int { return scratchWords(elements*sizeOf[T]()) * scratchWord }
+func ScratchSize[T any](elements int) int {
+	if elements < 0 || elements > 1<<60/max(1, sizeOf[T]()) {
+		core.Fail("a scratch View cannot have %d elements of %d bytes", elements, sizeOf[T]())
+	}
+	return scratchWords(elements*sizeOf[T]()) * scratchWord
+}
 
 func scratchWords(bytes int) int { return (bytes + scratchWord - 1) / scratchWord }
 
@@ -123,6 +128,9 @@ func carve[T any, I Index](space ScratchSpace, extent I) view[T, I] {
 		}
 		v.stride[d], size = size, min(size*min(extent[d], beyondAnyLimit), beyondAnyLimit)
 	})
+	if size == beyondAnyLimit {
+		core.Fail("a scratch View has %d elements or more, but the limit at level %d is %d bytes", size, region/2, ScratchSizeMax(region/2))
+	}
 	used := state.used[region] * scratchWord
 	if size*sizeOf[T]() > state.bytes[region]-used && size > 0 {
 		core.Fail("a scratch View needs %d bytes at level %d, but the policy asked for %d, and %d are taken",

@@ -61,17 +61,20 @@ func subview[R Index, T any, I Index](v view[T, I], selectors ...Selector) view[
 		offset = 0 // which might otherwise point past the memory
 	}
 	sub.data = advance(v.data, offset)
-	if keepsLayout(len(sub.extent), kept, entire) {
+	if keepsLayout(v.layout, len(sub.extent), kept, entire) {
 		sub.layout = v.layout
 	}
 	return sub
 }
 
 // keepsLayout is Kokkos's rule, which looks at the kinds of the selectors and never at their values.
-func keepsLayout(rank, kept, entire int) bool {
+func keepsLayout(layout Layout, rank, kept, entire int) bool {
 	if rank <= 2 {
 		return rank == 0 || kept&1 != 0
 	}
-	interior := 1<<(rank-1) - 2
-	return kept == 1<<rank-1 && entire&interior == interior
+	mustBeEntire := 1<<(rank-1) - 1
+	if layout == LayoutLeft { // which, unlike LayoutRight, may also have a Pair where neighbours are side by side
+		mustBeEntire &^= 1
+	}
+	return kept == 1<<rank-1 && entire&mustBeEntire == mustBeEntire
 }

@@ -131,3 +131,8 @@ func NestedScan[T Number](r NestedRange, body func(i int, update *T, final bool)
 	NestedFor(r, func(i int) { body(i, &total, true) })
 	return total
 }
+
+// NestedScanWith is [ScanWith] inside a team's kernel.
+func NestedScanWith[T any](r NestedRange, reducer Reducer[T], body func(i int, update *T, final bool)) T {
+	return NestedReduceWith(r, reducer, func(i int, update *T) { body(i, update, true) })
+}

@@ -42,6 +42,9 @@ type view[T any, I Index] struct {
 	stride I
 }
 
+// constView gives a const View's field another name, so that Go will not convert it to a View that can be written.
+type constView[T any, I Index] = view[T, I]
+
 func sizeOf[T any]() int {
 	var zero T
 	return int(unsafe.Sizeof(zero))
@@ -108,7 +111,12 @@ func (v view[T, I]) Extent(d int) int {
 }
 
 // Stride is the distance in memory, in elements, between neighbours along dimension d.
-func (v view[T, I]) Stride(d int) int { return v.stride[d] }
+func (v view[T, I]) Stride(d int) int {
+	if uint(d) >= uint(len(v.stride)) {
+		core.Fail("%v has no stride along dimension %d, since its rank is %d", v.memory, d, len(v.stride))
+	}
+	return v.stride[d]
+}
 
 // Size is the number of elements.
 func (v view[T, I]) Size() int {

@@ -86,12 +86,15 @@ func Adopt(h Handle, first unsafe.Pointer, length int, p Properties) {
 
 // arrange checks a new View's properties, and sets its layout and strides.
 func arrange(h Handle, label string, p Properties) (memory *Allocation, span int) {
+	hostOnly("make a View")
 	heap.lastID++
 	memory = &Allocation{id: heap.lastID, label: label}
 	memory.space = executor.resolve(only(memory, p.Spaces, Default))
 	header, extents, strides := h.Header(), h.Extents(), h.Strides()
 	header.Layout, header.Fixed = only(memory, p.Layouts, memory.space.defaultLayout()), p.Fixed
 	switch {
+	case header.Layout < Right || header.Layout > Strided:
+		Fail("%v: there is no %v", memory, header.Layout)
 	case p.HoldsPointers:
 		Fail("%v: elements must be numbers, booleans, or arrays or structs of those, since a GPU could not follow a pointer", memory)
 	case p.Fixed < 0 || p.Fixed > h.Rank:
@@ -176,11 +179,12 @@ func Mirror(h Handle, always bool, spaces []MemorySpace) bool {
 
 // Reshape rebinds a View to memory with other extents. If keep is set, the elements that both shapes have are kept.
 func Reshape(h Handle, extents []int, keep bool) {
+	hostOnly("change a View's extents")
 	header := h.Header()
 	label, p := header.Memory.Label(), h.properties()
 	switch {
 	case header.Memory != nil && header.Memory.unmanaged:
-		Fail("an unmanaged View cannot change its extents, since its memory is a slice's")
+		Fail("an unmanaged View of %s cannot become %s, since its memory is a slice's", shape(h.Extents()), shape(extents))
 	case header.Layout == Strided:
 		Fail("%v cannot change its extents, since it has LayoutStride", header.Memory)
 	case !slices.Equal(extents[h.Rank-header.Fixed:], h.Extents()[h.Rank-header.Fixed:]):

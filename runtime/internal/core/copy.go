@@ -12,7 +12,7 @@ func CheckCopy(name string, dst, src Handle, sameType bool) {
 	to, from := dst.Header().Memory, src.Header().Memory
 	switch {
 	case to == nil || from == nil:
-		Fail("%s: %s", name, unallocated)
+		Fail("%s from %v to %v: both must first be made with NewView", name, from, to)
 	case !slices.Equal(dst.Extents(), src.Extents()):
 		Fail("%s: %v is %s but %v is %s", name, to, shape(dst.Extents()), from, shape(src.Extents()))
 	}
@@ -35,6 +35,7 @@ func (h Handle) bytes() []byte { return unsafe.Slice((*byte)(h.Header().Data), h
 
 // Copy copies src's elements to dst, whatever their layouts, in the order of an execution-space instance.
 func Copy(dst, src Handle, instance int) {
+	hostOnly("copy a View")
 	to, from := dst.Header().Memory, src.Header().Memory
 	if to == nil && from == nil {
 		return
@@ -60,6 +61,7 @@ func Copy(dst, src Handle, instance int) {
 
 // Fill sets every element of a View to the one at value.
 func Fill(dst Handle, value unsafe.Pointer) {
+	hostOnly("fill a View")
 	memory, size := dst.Header().Memory, dst.ElementSize
 	if memory == nil {
 		Fail("par.Fill: %s", unallocated)

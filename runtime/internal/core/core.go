@@ -61,7 +61,11 @@ func Concurrency() int {
 
 // Space names the execution space.
 func Space() string {
-	return string(cmp.Or(config.Space, protocol.Space(os.Getenv("STRIDE_SPACE")), protocol.Threads))
+	space := cmp.Or(config.Space, protocol.Space(os.Getenv("STRIDE_SPACE")), protocol.Threads)
+	if config.Space == "" && space != protocol.Threads && space != protocol.Serial {
+		Fail("STRIDE_SPACE is %q, but go run has only the spaces threads and serial", space)
+	}
+	return string(space)
 }
 
 // Compiled reports whether kernels run as machine code.

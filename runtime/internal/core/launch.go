@@ -40,13 +40,18 @@ func Launch(pattern Pattern, label string, work Work, share Share) {
 
 var launching bool
 
+// hostOnly refuses under go run what the engine refuses before a program starts.
+func hostOnly(deed string) {
+	if launching {
+		Fail("a kernel cannot %s", deed)
+	}
+}
+
 // Dispatch is Launch, with the choice of running the same shares one after another.
 func Dispatch(pattern Pattern, label string, work Work, parallel bool, share Share) {
 	count := work.End - work.Begin
-	switch {
-	case launching:
-		Fail("a kernel cannot launch another kernel")
-	case work.End < work.Begin || count < 0:
+	hostOnly("launch another kernel")
+	if work.End < work.Begin || count < 0 {
 		Fail("kernel %q: cannot run the iterations from %d up to %d", label, work.Begin, work.End)
 	}
 	launching = true
@@ -66,7 +71,10 @@ func Dispatch(pattern Pattern, label string, work Work, parallel bool, share Sha
 func Worker() (worker int, known bool) { return 0, false }
 
 // Fence waits for the launches of one instance, or of all if it is negative. On a CPU they have ended already.
-func Fence(instance int) { emit(protocol.Event{Kind: protocol.Fence, Instance: instance}) }
+func Fence(instance int) {
+	hostOnly("wait at a fence")
+	emit(protocol.Event{Kind: protocol.Fence, Instance: instance})
+}
 
 // deal hands out chunks in order, each to whichever worker is free.
 func deal(work Work, parallel bool, share Share) {

@@ -15,7 +15,7 @@ const (
 )
 
 func (s MemorySpace) String() string {
-	return [...]string{"HostSpace", "DeviceSpace", "SharedSpace", "PinnedSpace", "the default space"}[s]
+	return nameOf(int(s), "MemorySpace", "HostSpace", "DeviceSpace", "SharedSpace", "PinnedSpace", "the default space")
 }
 
 func (s MemorySpace) defaultLayout() Layout {

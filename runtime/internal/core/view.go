@@ -22,7 +22,17 @@ const (
 	Strided
 )
 
-func (l Layout) String() string { return [...]string{"LayoutRight", "LayoutLeft", "LayoutStride"}[l] }
+func (l Layout) String() string {
+	return nameOf(int(l), "Layout", "LayoutRight", "LayoutLeft", "LayoutStride")
+}
+
+// nameOf allows for a number that a program has converted to the type.
+func nameOf(value int, typeName string, names ...string) string {
+	if uint(value) >= uint(len(names)) {
+		return fmt.Sprintf("%s(%d)", typeName, value)
+	}
+	return names[value]
+}
 
 // Header is how a View of any rank begins. Its extents and then its strides follow.
 type Header struct {
