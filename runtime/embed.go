@@ -3,7 +3,7 @@ package runtime
 
 import "embed"
 
-// Source holds the Go files of par.
+// Source holds the Go files of par and fad.
 //
-//go:embed par/*.go
+//go:embed par/*.go fad/*.go
 var Source embed.FS

@@ -32,7 +32,7 @@ func Importable() []string {
 	return []string{
 		"cmp", "container/heap", "errors", "fmt", "iter", "maps", "math", "math/bits", "math/cmplx",
 		"math/rand", "math/rand/v2", "slices", "sort", "strconv", "strings", "time", "unicode", "unicode/utf8",
-		"stride/runtime/chart", "stride/runtime/par",
+		"stride/runtime/chart", "stride/runtime/fad", "stride/runtime/par",
 	}
 }
 
@@ -43,8 +43,8 @@ type File struct{ Name, Source string }
 // serves packages that only the library or a driver imports.
 func Files(importPath string) []File {
 	tree, folder := source, "_source/"+importPath
-	if importPath == "stride/runtime/par" {
-		tree, folder = runtime.Source, "par"
+	if importPath == "stride/runtime/par" || importPath == "stride/runtime/fad" {
+		tree, folder = runtime.Source, path.Base(importPath)
 	}
 	entries, err := fs.ReadDir(tree, folder)
 	if err != nil {

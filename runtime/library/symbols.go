@@ -581,6 +581,8 @@ func generatedSymbol(path, name string) any {
 			return core.Concurrency
 		case "Copy":
 			return core.Copy
+		case "DefaultLayout":
+			return core.DefaultLayout
 		case "Fail":
 			return core.Fail
 		case "Fence":
@@ -593,6 +595,8 @@ func generatedSymbol(path, name string) any {
 			return core.FloatParam
 		case "HoldsPointers":
 			return core.HoldsPointers
+		case "HostOnly":
+			return core.HostOnly
 		case "HostReaches":
 			return core.HostReaches
 		case "IntParam":
@@ -605,10 +609,22 @@ func generatedSymbol(path, name string) any {
 			return core.Mirror
 		case "Now":
 			return core.Now
+		case "Number":
+			return core.Number
 		case "Param":
 			return core.Param
+		case "PopRegion":
+			return core.PopRegion
+		case "Prepare":
+			return core.Prepare
+		case "PushRegion":
+			return core.PushRegion
 		case "Reshape":
 			return core.Reshape
+		case "Sort":
+			return core.Sort
+		case "SortByKey":
+			return core.SortByKey
 		case "Space":
 			return core.Space
 		case "Worker":
@@ -848,6 +864,10 @@ func generatedType(name string) reflect.Type {
 		return reflect.TypeFor[chart.Chart]()
 	case "stride/runtime/internal/core.Allocation":
 		return reflect.TypeFor[core.Allocation]()
+	case "stride/runtime/internal/core.Arena":
+		return reflect.TypeFor[core.Arena]()
+	case "stride/runtime/internal/core.Box":
+		return reflect.TypeFor[core.Box]()
 	case "stride/runtime/internal/core.Handle":
 		return reflect.TypeFor[core.Handle]()
 	case "stride/runtime/internal/core.Header":
@@ -860,8 +880,12 @@ func generatedType(name string) reflect.Type {
 		return reflect.TypeFor[core.MemorySpace]()
 	case "stride/runtime/internal/core.Pattern":
 		return reflect.TypeFor[core.Pattern]()
+	case "stride/runtime/internal/core.Policy":
+		return reflect.TypeFor[core.Policy]()
 	case "stride/runtime/internal/core.Properties":
 		return reflect.TypeFor[core.Properties]()
+	case "stride/runtime/internal/core.Teams":
+		return reflect.TypeFor[core.Teams]()
 	case "stride/runtime/internal/core.Work":
 		return reflect.TypeFor[core.Work]()
 	case "strings.Builder":

@@ -24,6 +24,17 @@ func (t *Timer) Bandwidth(bytes int) Rate {
 	return Rate{float64(bytes) / max(seconds, 1e-9) / 1e9, true}
 }
 
+// Throughput is the rate at which so many floating-point operations were done in the Timer's time.
+func (t *Timer) Throughput(operations int) FlopRate { return FlopRate{t.Bandwidth(operations)} }
+
+// FlopRate is a speed of arithmetic. Interpreted kernels have none, and their FlopRate prints as that.
+type FlopRate struct{ billions Rate }
+
+// GFlopPerSecond returns the figure, in units of 10^9 operations, and whether there is one.
+func (r FlopRate) GFlopPerSecond() (float64, bool) { return r.billions.GBPerSecond() }
+
+func (r FlopRate) String() string { return r.billions.in("GFLOP/s") }
+
 // Rate is a bandwidth. Interpreted kernels have none, and their Rate prints as that.
 type Rate struct {
 	gigabytesPerSecond float64
@@ -33,9 +44,11 @@ type Rate struct {
 // GBPerSecond returns the figure, in units of 10^9 bytes, and whether there is one.
 func (r Rate) GBPerSecond() (float64, bool) { return r.gigabytesPerSecond, r.measured }
 
-func (r Rate) String() string {
+func (r Rate) String() string { return r.in("GB/s") }
+
+func (r Rate) in(unit string) string {
 	if !r.measured {
-		return "no GB/s figure (kernels were interpreted)"
+		return "no " + unit + " figure (kernels were interpreted)"
 	}
-	return core.Figure(r.gigabytesPerSecond) + " GB/s"
+	return core.Figure(r.gigabytesPerSecond) + " " + unit
 }

@@ -6,7 +6,7 @@ import (
 	"stride/runtime/internal/core"
 )
 
-//go:generate go run ./internal/ranks
+//go:generate go run ./internal/ranks internal/ranks/ranks.tmpl
 
 // Integer is any integer type.
 type Integer interface {

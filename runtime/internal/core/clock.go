@@ -30,6 +30,9 @@ func OffTheClock(work func()) {
 // Paused is the total time spent in OffTheClock.
 func Paused() time.Duration { return paused }
 
+// Number writes a value as fmt.Print does.
+func Number(value float64) string { return strconv.FormatFloat(value, 'g', -1, 64) }
+
 // Figure writes a measurement with three significant digits, and never an exponent.
 func Figure(value float64) string {
 	decimals := 0

@@ -75,6 +75,10 @@ func choose(folder string, pkg *packages.Package) (native, error) {
 	if err != nil {
 		return result, err
 	}
+	fad, err := parseFolder(filepath.Join(folder, "..", "fad"))
+	if err != nil {
+		return result, err
+	}
 	if strings.HasPrefix(pkg.PkgPath, "stride/") {
 		own, err := parseFolder(pkg.Dir)
 		if err != nil {
@@ -82,7 +86,7 @@ func choose(folder string, pkg *packages.Package) (native, error) {
 		}
 		result.docs = declarations(own)
 	}
-	written, needed := declarations(byHand), neededBy(par, pkg.Types)
+	written, needed := declarations(byHand), neededBy(slices.Concat(par, fad), pkg.Types)
 	for _, name := range result.Scope().Names() {
 		object := result.Scope().Lookup(name)
 		_, isWritten := written[name]

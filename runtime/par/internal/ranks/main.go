@@ -1,9 +1,9 @@
 // Command ranks writes the thin shell that each rank of View needs, since Go's methods cannot be variadic in type.
+// Its argument is the template.
 package main
 
 import (
 	"bytes"
-	_ "embed"
 	"fmt"
 	"go/format"
 	"log"
@@ -13,9 +13,6 @@ import (
 
 	"stride/runtime/internal/core"
 )
-
-//go:embed ranks.tmpl
-var source string
 
 // rank is the data of the template.
 type rank int
@@ -37,6 +34,9 @@ func (r rank) Params(name, typ string) string {
 	return r.Each(name, ", ") + " " + typ + ", "
 }
 
+// Next is the rank with one more dimension.
+func (r rank) Next() rank { return r + 1 }
+
 // UpTo lists the ranks of the subviews.
 func (r rank) UpTo() []rank { return ranks()[:r+1] }
 
@@ -52,16 +52,16 @@ func ranks() []rank {
 	return all
 }
 
-func generate() ([]byte, error) {
+func generate(templatePath string) ([]byte, error) {
 	var text bytes.Buffer
-	if err := template.Must(template.New("ranks").Parse(source)).Execute(&text, ranks()); err != nil {
+	if err := template.Must(template.ParseFiles(templatePath)).Execute(&text, ranks()); err != nil {
 		return nil, err
 	}
 	return format.Source(text.Bytes())
 }
 
 func main() {
-	text, err := generate()
+	text, err := generate(os.Args[1])
 	if err == nil {
 		err = os.WriteFile("ranks.go", text, 0o644)
 	}

@@ -36,8 +36,26 @@ func (*Allocation) Space() MemorySpace
 // String names the View in a message.
 func (*Allocation) String() string
 
+// Arena is a View of rank 2, with a row of words for each worker.
+type Arena struct {
+	Header Header
+	Extent [2]int
+	Stride [2]int
+}
+
 // AtomicLoad copies the number of so many bytes at address to result.
 func AtomicLoad(address unsafe.Pointer, result unsafe.Pointer, size int)
+
+// Box is the part of a Policy that an MDRange has, for which Rank is not 0.
+type Box struct {
+	Rank      int
+	Begin     Index
+	End       Index
+	Tile      Index
+	Tiles     Index
+	TilesLeft bool
+	InnerLeft bool
+}
 
 // CheckCopy panics unless src's elements can be copied to dst. Name is the function that was asked to.
 func CheckCopy(name string, dst Handle, src Handle, sameType bool)
@@ -53,6 +71,12 @@ func Concurrency() int
 
 // Copy copies src's elements to dst, whatever their layouts, in the order of an execution-space instance.
 func Copy(dst Handle, src Handle, instance int)
+
+// The memory spaces. Default stands for that of the run's kernels.
+const Default MemorySpace = 4
+
+// DefaultLayout is the layout of a View that is made in a space, and given none.
+func DefaultLayout(s MemorySpace) Layout
 
 // The memory spaces. Default stands for that of the run's kernels.
 const Device MemorySpace = 1
@@ -120,6 +144,9 @@ func HoldsPointers(zero any) bool
 // The memory spaces. Default stands for that of the run's kernels.
 const Host MemorySpace = 0
 
+// HostOnly panics if a kernel is running. Name is the function that was called.
+func HostOnly(name string)
+
 // HostReaches reports whether host code may use the elements of Views in a space.
 func HostReaches(s MemorySpace) bool
 
@@ -166,6 +193,9 @@ func Mirror(h Handle, always bool, spaces []MemorySpace) bool
 // Now reads, in seconds, a monotonic clock that stands still during OffTheClock.
 func Now() float64
 
+// Number writes a value as fmt.Print does.
+func Number(value float64) string
+
 // Param gives the text that a run-time parameter was set to.
 func Param(name string) (text string, set bool)
 
@@ -178,6 +208,21 @@ type Pattern int
 // The memory spaces. Default stands for that of the run's kernels.
 const Pinned MemorySpace = 3
 
+// Policy is a range, an MDRange or a league of teams. Its Work counts iterations, tiles or teams.
+type Policy struct {
+	Work    Work
+	Dynamic bool
+	Box     Box
+	Teams   Teams
+}
+
+// PopRegion closes the innermost region.
+func PopRegion()
+
+// Prepare checks what a launch was given, a count or a Policy of that size, and works out the rest.
+// Index is the zero value of what its kernel takes.
+func Prepare(p *Policy, label string, given unsafe.Pointer, size uintptr, index any)
+
 // Properties are the options of a new View.
 type Properties struct {
 	Layouts       []Layout
@@ -187,6 +232,9 @@ type Properties struct {
 	Uninitialised bool
 	HoldsPointers bool
 }
+
+// PushRegion opens a named stretch of the program.
+func PushRegion(name string)
 
 // The patterns. A pattern that takes several launches makes all but its last as a Pass, of which tools hear nothing.
 const Reduce Pattern = 1
@@ -200,17 +248,50 @@ const Right Layout = 0
 // The patterns. A pattern that takes several launches makes all but its last as a Pass, of which tools hear nothing.
 const Scan Pattern = 2
 
+// The limits of the spaces that run on a CPU.
+const ScratchMax0 = 32768
+
+// The limits of the spaces that run on a CPU.
+const ScratchMax1 = 20971520
+
+// ScratchRegions counts the regions of a team's scratch: for each level, the team's and then the thread's.
+const ScratchRegions = 4
+
+// ScratchWord is the size in which scratch is handed out, so that every View of it is aligned.
+const ScratchWord = 8
+
 // Share is a kernel's work for the iterations [begin, end), which fell to one worker.
 type Share = func(worker int, begin int, end int)
 
 // The memory spaces. Default stands for that of the run's kernels.
 const Shared MemorySpace = 2
 
+// Sort orders the numbers of a View of rank 1.
+func Sort(keys Handle, float bool, signed bool)
+
+// SortByKey is Sort that moves the elements of a second View in step.
+func SortByKey(keys Handle, float bool, signed bool, values Handle)
+
 // Space names the execution space.
 func Space() string
 
 // The layouts.
 const Strided Layout = 2
+
+// The limits of the spaces that run on a CPU.
+const TeamSizeMax = 1
+
+// Teams is the part of a Policy that a league has, for which Size is not 0.
+type Teams struct {
+	Size  int
+	Lanes int
+	Bytes [4]int
+	First [4]int
+	Arena Arena
+}
+
+// The limits of the spaces that run on a CPU.
+const VectorLengthMax = 1024
 
 // Work is the iterations of a launch, and how they are divided.
 type Work struct {
