@@ -57,6 +57,7 @@ func (h *Host) Kernel(memory kernel.Memory) core.Share {
 	if !h.ready(r) {
 		return nil
 	}
+	h.awaitAll()
 	return func(worker, begin, end int) {
 		if worker == 0 && general.busy < specialiseAfter {
 			defer func(start time.Time) { general.busy += time.Since(start) }(time.Now())

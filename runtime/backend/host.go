@@ -38,8 +38,9 @@ type Host struct {
 	// timed says that the program launches kernels or reads a clock, so that its speed is part of its result.
 	timed bool
 
-	// firstUnit shows whether there is a compiler.
-	firstUnit   *unit
+	compiling []*unit
+	// asked says that something has been sent to be compiled, which shows whether there is a compiler.
+	asked       bool
 	noCompiler  bool
 	interpreted bool
 
@@ -76,7 +77,7 @@ func (h *Host) Prepare(packages []*ssa.Package, entries []*ssa.Function) []*kern
 	if len(refusals) > 0 {
 		return refusals
 	}
-	// Two files, so that two cores can compile them.
+	// The kernels go first, and apart, so that they compile while the loops are translated.
 	h.submit(kernels)
 	if h.timed = plan.Timed; h.timed && h.compiles() {
 		for header, variant := range plan.Loops {
@@ -103,12 +104,10 @@ func (h *Host) compiles() bool { return !h.Interpret && !h.noCompiler }
 
 // Interprets reports whether kernels are interpreted. It may wait to learn if there is a compiler.
 func (h *Host) Interprets() bool {
-	if h.firstUnit == nil && h.compiles() {
-		h.firstUnit = &unit{pending: h.compile(kernel.File(nil))}
+	if !h.asked && h.compiles() {
+		h.send(new(unit), nil)
 	}
-	if h.compiles() {
-		h.await(h.firstUnit)
-	}
+	h.awaitAll()
 	return !h.compiles()
 }
 

@@ -19,18 +19,35 @@ type unit struct {
 	routines []*routine
 }
 
+// submit starts to compile routines, in a file for each core if there are enough to be worth a compiler's start.
 func (h *Host) submit(routines []*routine) {
-	if len(routines) == 0 || !h.compiles() {
-		return
+	const worthAFile = 8 << 10
+	left := 0
+	for _, r := range routines {
+		left += r.Routine.TextSize()
 	}
-	u := &unit{routines: routines}
-	texts := make([]*kernel.Routine, len(routines))
-	for i, r := range routines {
-		texts[i], r.unit = r.Routine, u
+	for files := max(1, min(len(h.frames), left/worthAFile)); len(routines) > 0 && h.compiles(); files-- {
+		u := new(unit)
+		var texts []*kernel.Routine
+		for rest := left - left/files; left > rest; routines = routines[1:] {
+			r := routines[0]
+			r.unit, u.routines, texts = u, append(u.routines, r), append(texts, r.Routine)
+			left -= r.Routine.TextSize()
+		}
+		h.send(u, texts)
 	}
+}
+
+func (h *Host) send(u *unit, texts []*kernel.Routine) {
 	u.pending = h.compile(kernel.File(texts))
-	if h.firstUnit == nil {
-		h.firstUnit = u
+	h.compiling, h.asked = append(h.compiling, u), true
+}
+
+// awaitAll waits until no compiler is competing with the program for its cores.
+func (h *Host) awaitAll() {
+	for len(h.compiling) > 0 {
+		h.await(h.compiling[0])
+		h.compiling = h.compiling[1:]
 	}
 }
 

@@ -1,12 +1,14 @@
 package interp
 
 import (
+	"cmp"
 	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
 
 	"stride/runtime/internal/core"
 	"stride/runtime/internal/flow"
+	"stride/runtime/kernel"
 )
 
 // launch is core.Launch: it runs the kernel compiled if it can, and else interprets the same shares in turn.
@@ -99,7 +101,7 @@ func (m memory) SetRegister(v ssa.Value, from unsafe.Pointer) {
 func (m memory) Global(g *ssa.Global) unsafe.Pointer { return m.machine.Global(g) }
 
 func (m memory) Function(closure unsafe.Pointer) *ssa.Function {
-	return (*Closure)(closure).function.source
+	return cmp.Or((*Closure)(closure).function.source, kernel.Opaque)
 }
 
 func (m memory) Binding(closure unsafe.Pointer, i int) unsafe.Pointer {

@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"strings"
 	"unsafe"
+
+	"stride/runtime/internal/core"
 )
 
 // direct calls a native function without reflect, which takes ten times as
@@ -14,6 +16,12 @@ func (m *Machine) direct(native any) callable {
 	switch f := native.(type) {
 	case func() float64:
 		return func(_ *Closure, _ addresses, result unsafe.Pointer) { *(*float64)(result) = f() }
+	case func() int:
+		return func(_ *Closure, _ addresses, result unsafe.Pointer) { *(*int)(result) = f() }
+	case func(*core.Policy, string, unsafe.Pointer, uintptr, any):
+		return func(_ *Closure, args addresses, _ unsafe.Pointer) {
+			f(*(**core.Policy)(args[0]), *(*string)(args[1]), *(*unsafe.Pointer)(args[2]), *(*uintptr)(args[3]), *(*any)(args[4]))
+		}
 	case func(float64) float64:
 		return direct1(f)
 	case func(float64) bool:

@@ -82,6 +82,9 @@ func (b *builder) closureIn(slot Slot) *static {
 	if fn == nil {
 		return nil
 	}
+	if fn == Opaque {
+		b.here.refuse("kernels cannot call a func that the library made")
+	}
 	closure := &static{function: fn}
 	for i, captured := range fn.FreeVars {
 		binding := Place{kind: placeBinding, via: slot, index: i}

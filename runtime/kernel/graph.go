@@ -71,12 +71,14 @@ type value struct {
 	// operator is set on the expressions that the analysis of loops understands, and on checks:
 	// token.LSS for an index, and token.NOT for a pointer.
 	operator token.Token
-	leaf     leaf      // of a load or a store
-	inView   bool      // of an opElement
-	variable *variable // of an opVariable
-	static   *static   // of an opStatic
-	assumed  identity  // of an opAssume
-	site     *Site     // of a check or a print
+	leaf     leaf // of a load or a store
+	inView   bool // of an opElement
+	// isPartial marks a phi that is the running value of a pattern's reduction, whose order is not fixed.
+	isPartial bool
+	variable  *variable // of an opVariable
+	static    *static   // of an opStatic
+	assumed   identity  // of an opAssume
+	site      *Site     // of a check or a print
 
 	block *block
 	where where

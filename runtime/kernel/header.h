@@ -23,6 +23,7 @@ typedef struct Frame {
 #define ARGUMENTS arguments, frame, worker, begin, end
 #define INLINE static inline __attribute__((always_inline))
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
+#define UNROLL_VECTORS _Pragma("GCC unroll 4") // the lanes of a sum, so that they stay in registers
 #define POLL(site) if (RARELY(frame->stop)) return site
 #define OPERAND(i, value) frame->operands[i] = (u64)(value)
 #define LOCAL(name, size) char name[size] __attribute__((aligned(8)))

@@ -117,9 +117,10 @@ func (b *builder) privateVariables() func(*value, cell) bool {
 	exposed := map[*variable]bool{}
 	var expose func(*value)
 	expose = func(v *value) {
-		if v.op == opVariable {
+		switch v.op {
+		case opVariable:
 			exposed[v.variable] = true
-		} else if v.op == opOffset || v.op == opElement {
+		case opOffset, opElement:
 			expose(v.args[0])
 		}
 	}
@@ -227,6 +228,7 @@ func (b *builder) forward(accept func(*value, cell) bool) bool {
 			return incoming(load, cellAt{at.cell, b.entry})
 		default:
 			phi := &value{op: opPhi, kind: load.kind, block: at.block, where: load.where}
+			phi.isPartial = at.variable.name == "update" && inLibrary(at.variable.where)
 			atStart[at], at.block.phis = phi, append(at.block.phis, phi)
 			for _, pred := range at.block.preds {
 				arg := atEnd[cellAt{at.cell, pred}]

@@ -28,6 +28,9 @@ type Routine struct {
 	facts      Facts
 }
 
+// TextSize is a measure of how long the routine takes to compile.
+func (r *Routine) TextSize() int { return len(r.body) }
+
 // Input is an argument: the address of a place, or a copy of its first Size bytes.
 type Input struct {
 	Place  *Place
@@ -76,6 +79,9 @@ type Refusal struct {
 }
 
 func (r *Refusal) Error() string { return r.Message }
+
+// Opaque stands for the function of a func value that native code made.
+var Opaque = new(ssa.Function)
 
 // Memory is the interpreter's state, as a launch or a loop sees it.
 type Memory interface {

@@ -47,16 +47,13 @@ func (p *printer) uncheckedCopy(c *countedLoop) {
 		}
 	}
 
+	p.sumInLanes(c, trips)
 	for _, b := range c.Nodes {
 		if p.isPassage(b) {
 			continue
 		}
 		fmt.Fprintf(&p.code, "U%d:\n", p.labels[b])
-		for _, v := range b.values {
-			if !c.invariant[v] && !slices.Contains(c.ranged, v) {
-				p.statement(v)
-			}
-		}
+		p.uncheckedValues(c, b)
 		if b == c.test {
 			p.line("if (%s != %s) { %s }", p.ref(c.tested), limit, p.jump(b, b.succs[c.onward], c))
 			p.terminator(b, nil)
@@ -65,6 +62,14 @@ func (p *printer) uncheckedCopy(c *countedLoop) {
 		}
 	}
 	fmt.Fprintf(&p.code, "C%d:\n", p.labels[c.Header])
+}
+
+func (p *printer) uncheckedValues(c *countedLoop, b *block) {
+	for _, v := range b.values {
+		if !c.invariant[v] && !slices.Contains(c.ranged, v) {
+			p.statement(v)
+		}
+	}
 }
 
 // affine writes what v will be so many iterations from now.

@@ -5,22 +5,25 @@ import "stride/runtime/internal/core"
 // For calls body once for each iteration of a policy, in parallel. The label names the kernel to tools.
 // It may return before the kernel has ended.
 func For[I any, P int | Policy[I]](label string, policy P, body func(i I)) {
-	p := prepare[I](label, policy)
-	core.Launch(core.For, label, p.work, func(worker, begin, end int) { run(&p, worker, begin, end, body) })
+	var p core.Policy
+	prepare[I](&p, label, policy)
+	core.Launch(core.For, label, p.Work, func(worker, begin, end int) { run(&p, worker, begin, end, body) })
 }
 
 // Reduce calls body once for each iteration, in parallel, and returns the sum of
 // what they add to *update. The order of the additions is not fixed.
 func Reduce[I any, T Number, P int | Policy[I]](label string, policy P, body func(i I, update *T)) (sum T) {
-	for _, partial := range accumulate(label, prepare[I](label, policy), make([]T, core.Concurrency()), body) {
+	for _, partial := range accumulate(label, policy, make([]T, core.Concurrency()), body) {
 		sum += partial
 	}
 	return sum
 }
 
 // accumulate gives each worker a running value, which begins and ends in partials.
-func accumulate[I, T any](label string, p Policy[I], partials []T, body func(I, *T)) []T {
-	core.Launch(core.Reduce, label, p.work, func(worker, begin, end int) {
+func accumulate[I, T any, P int | Policy[I]](label string, policy P, partials []T, body func(I, *T)) []T {
+	var p core.Policy
+	prepare[I](&p, label, policy)
+	core.Launch(core.Reduce, label, p.Work, func(worker, begin, end int) {
 		update := partials[worker]
 		run(&p, worker, begin, end, func(i I) { body(i, &update) })
 		partials[worker] = update
@@ -31,7 +34,7 @@ func accumulate[I, T any](label string, p Policy[I], partials []T, body func(I, 
 // ReduceWith is Reduce with any reducer. Body must combine its contribution into *update as the reducer would.
 func ReduceWith[I, T any, P int | Policy[I]](label string, policy P, reducer Reducer[T], body func(i I, update *T)) T {
 	reducer.check(label)
-	return reducer.finish(accumulate(label, prepare[I](label, policy), reducer.identities(core.Concurrency()), body))
+	return reducer.finish(accumulate(label, policy, reducer.identities(core.Concurrency()), body))
 }
 
 // ReduceInto is ReduceWith that overwrites a View with the result, so it may return before the kernel has ended.
@@ -74,10 +77,12 @@ func ReduceArray[I, T any, P int | Policy[I]](label string, policy P, reducer Re
 	if reducer.check(label); count < 0 {
 		core.Fail("kernel %q cannot make %d reductions", label, count)
 	}
-	p, workers := prepare[I](label, policy), core.Concurrency()
+	var p core.Policy
+	prepare[I](&p, label, policy)
+	workers := core.Concurrency()
 	partials := NewView2[T](label+" partials", workers, count, Strides(count+cacheLine/max(1, sizeOf[T]())+1, 1))
 	Fill(partials, reducer.Identity)
-	core.Launch(core.Reduce, label, p.work, func(worker, begin, end int) {
+	core.Launch(core.Reduce, label, p.Work, func(worker, begin, end int) {
 		update := partials.Subview1(worker, All)
 		run(&p, worker, begin, end, func(i I) { body(i, update) })
 	})
@@ -102,7 +107,9 @@ func Scan[T Number, P int | Policy[int]](label string, policy P, body func(i int
 // ScanWith is Scan with any reducer.
 func ScanWith[T any, P int | Policy[int]](label string, policy P, reducer Reducer[T], body func(i int, update *T, final bool)) T {
 	reducer.check(label)
-	work := prepare[int](label, policy).work
+	var p core.Policy
+	prepare[int](&p, label, policy)
+	work := p.Work
 	begin, count := work.Begin, work.End-work.Begin
 	if work.End < work.Begin || count < 0 {
 		core.Fail("kernel %q: cannot run the iterations from %d up to %d", label, work.Begin, work.End)

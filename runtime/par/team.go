@@ -5,57 +5,40 @@ import "stride/runtime/internal/core"
 // Auto lets the execution space choose a team size or a vector length. It is the portable choice.
 const Auto = -1 << 63
 
-// The limits of the spaces that run on a CPU.
-const (
-	teamSizeMax     = 1
-	vectorLengthMax = 1024
-)
-
-// teamShape is the part of a policy that a TeamPolicy uses.
-type teamShape struct {
-	league, size, lanes int
-	scratch             scratchPlan
-}
-
 // TeamPolicy is a league of so many teams, each of teamSize threads, which all run the kernel.
 func TeamPolicy(league, teamSize int) Policy[Team] {
 	if teamSize < 1 && teamSize != Auto {
 		core.Fail("the team size is %d, but must be at least 1, or par.Auto", teamSize)
 	}
-	return Policy[Team]{work: core.Work{End: league}, teams: teamShape{league: league, size: teamSize, lanes: Auto}}
+	var p Policy[Team]
+	p.plan.Work.End, p.plan.Teams.Size, p.plan.Teams.Lanes = league, teamSize, Auto
+	return p
 }
 
 // TeamSizeMax is the largest team that this run's execution space has. On a CPU it is 1.
-func TeamSizeMax() int { return teamSizeMax }
+func TeamSizeMax() int { return core.TeamSizeMax }
 
 // VectorLength sets the number of lanes that each thread of a TeamPolicy has. On a CPU, one lane does the work of all.
 func (p Policy[I]) VectorLength(lanes int) Policy[I] {
 	p.needTeams("a VectorLength")
-	if lanes != Auto && (lanes < 1 || lanes > vectorLengthMax) {
-		core.Fail("the vector length is %d, but must be from 1 to %d, or par.Auto", lanes, vectorLengthMax)
+	if lanes != Auto && (lanes < 1 || lanes > core.VectorLengthMax) {
+		core.Fail("the vector length is %d, but must be from 1 to %d, or par.Auto", lanes, core.VectorLengthMax)
 	}
-	p.teams.lanes = lanes
+	p.plan.Teams.Lanes = lanes
 	return p
 }
 
 func (p *Policy[I]) needTeams(what string) {
-	if p.teams.size == 0 {
+	if p.plan.Teams.Size == 0 {
 		core.Fail("only a TeamPolicy has %s", what)
 	}
 }
 
-func (t *teamShape) prepare(label string) {
-	if t.size > teamSizeMax {
-		core.Fail("kernel %q asks for teams of %d threads, but the limit on %s is %d; use par.Auto", label, t.size, core.Space(), teamSizeMax)
-	}
-	t.scratch.prepare(label)
-}
-
-func (t *teamShape) run(worker, begin, end int, body func(Team)) {
-	var scratch scratchState
+func runTeams(p *core.Policy, worker, begin, end int, body func(Team)) {
+	scratch := scratchOf(&p.Teams, worker)
 	for rank := begin; rank < end; rank++ {
-		scratch = t.scratch.stateOf(worker)
-		body(Team{rank, t.league, &scratch})
+		scratch.used = [core.ScratchRegions]int{}
+		body(Team{rank, p.Work.End, &scratch})
 	}
 }
 
@@ -75,7 +58,7 @@ func (t Team) LeagueSize() int { return t.leagueSize }
 func (t Team) TeamRank() int { return 0 }
 
 // TeamSize is the number of threads in the team.
-func (t Team) TeamSize() int { return teamSizeMax }
+func (t Team) TeamSize() int { return core.TeamSizeMax }
 
 // Barrier waits until every thread of the team has come to it. All must, equally often.
 func (t Team) Barrier() {}

@@ -45,17 +45,17 @@ func ArrayLength(length, wanted int) {
 }
 
 // Nil panics as using a nil pointer does.
-func Nil() { sink = *nowhere }
+func Nil() { _ = *nowhere }
 
 // DivideByZero panics as an integer division by zero does.
-func DivideByZero() { sink = 1 / zero }
+func DivideByZero() { _ = 1 / zero }
 
 // NegativeShift panics as a shift by a negative count does.
-func NegativeShift() { sink = 1 << (zero - 1) }
+func NegativeShift() { _ = 1 << (zero - 1) }
 
 var (
-	nowhere    *int
-	zero, sink int
+	nowhere *int
+	zero    int
 )
 
 // Error is a run-time error that Go cannot be made to raise for a learner's types.

@@ -9,49 +9,52 @@ import (
 // of microseconds, which is more than a small kernel takes.
 const spinTime = 200 * time.Microsecond
 
-// A signal passes turns from one goroutine to another.
-type signal struct {
-	// state is 1 when a turn is ready, and -1 when the waiter sleeps.
-	state atomic.Int32
-	wake  chan struct{}
+// A flag is raised by one goroutine and awaited by another.
+type flag struct {
+	raised, asleep atomic.Bool
+	wake           chan struct{}
 }
 
-func (s *signal) send() {
-	if s.state.Add(1) == 0 {
-		s.wake <- struct{}{}
+func (f *flag) raise() {
+	f.raised.Store(true)
+	if f.asleep.Load() && f.asleep.CompareAndSwap(true, false) {
+		f.wake <- struct{}{}
 	}
 }
 
-func (s *signal) wait() {
+// take lowers the flag, and reports whether it was raised.
+func (f *flag) take() bool { return f.raised.Load() && f.raised.CompareAndSwap(true, false) }
+
+// await returns once it has taken the flag.
+func (f *flag) await() {
 	var start time.Time
-	for spins := 1; s.state.Load() == 0; spins++ {
-		if spins%1024 != 0 {
-			continue
-		}
-		if start.IsZero() {
+	for spins := 1; !f.take(); spins++ {
+		switch {
+		case spins%1024 != 0:
+		case start.IsZero():
 			start = time.Now()
-		} else if time.Since(start) > spinTime {
-			break
+		case time.Since(start) > spinTime:
+			f.asleep.Store(true)
+			if !f.raised.Load() || !f.asleep.CompareAndSwap(true, false) {
+				<-f.wake
+			}
+			start = time.Time{}
 		}
-	}
-	if s.state.Add(-1) < 0 {
-		<-s.wake
 	}
 }
 
 type helper struct {
-	start, done signal
-	work        func(worker int)
-	panicked    any
-	_           [cacheLine]byte
+	posted, done flag
+	work         func(worker int)
+	panicked     any
+	_            [cacheLine]byte
 }
 
 func (h *helper) serve(worker int) {
 	for {
-		h.start.wait()
+		h.posted.await()
 		h.panicked = attempt(h.work, worker)
-		h.work = nil // it may hold the last pointer to a View
-		h.done.send()
+		h.done.raise()
 	}
 }
 
@@ -63,19 +66,24 @@ var pool workerPool
 func (p *workerPool) run(workers int, work func(worker int)) {
 	for len(p.helpers) < workers-1 {
 		h := new(helper)
-		h.start.wake, h.done.wake = make(chan struct{}, 1), make(chan struct{}, 1)
+		h.posted.wake, h.done.wake = make(chan struct{}, 1), make(chan struct{}, 1)
 		p.helpers = append(p.helpers, h)
 		go h.serve(len(p.helpers))
 	}
 	helpers := p.helpers[:workers-1]
 	for _, h := range helpers {
 		h.work = work
-		h.start.send()
+		h.posted.raise()
 	}
 	panicked := attempt(work, 0)
-	for _, h := range helpers {
-		h.done.wait()
-		if panicked == nil {
+	for i, h := range helpers {
+		// On a busy machine a helper may have no core, and then its share is quicker done than awaited.
+		if h.posted.take() {
+			h.panicked = attempt(work, i+1)
+		} else {
+			h.done.await()
+		}
+		if h.work = nil; panicked == nil { // work may hold the last pointer to a View
 			panicked = h.panicked
 		}
 	}

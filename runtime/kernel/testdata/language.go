@@ -143,6 +143,13 @@ func main() {
 		fmt.Println(integrate(f))
 	}
 
+	for _, n := range []int{0, 15, 16, 17, 1000} {
+		fmt.Println(par.Reduce2("lanes", n, par.Sum[float64](), par.Sum[float32](), func(i int, a *float64, b *float32) {
+			*a = math.FMA(x.At(i), float64(i), *a)
+			*b = float32(y.At(i)) + *b
+		}))
+	}
+
 	par.For("print", 1, func(i int) {
 		fmt.Printf("%d %5.2f %v %T %q\n", i, x.At(i), i == 0, int16(i), "text")
 		fmt.Println("complex", complex64(complex(x.At(i), 0.1)), uint8(200))

@@ -3,6 +3,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"stride/runtime/par"
 )
@@ -88,6 +89,13 @@ func main() {
 		old, next = next, old
 	}
 	fmt.Println(old, old.At(50))
+
+	lines, words := strings.Lines("a\nb\n"), 0
+	count := func(string) bool { words++; return true }
+	for range 2000 {
+		lines(count)
+	}
+	fmt.Println(words)
 
 	scale := 3
 	fmt.Println(apply(func(i int) int { return i * scale }, 5000), apply(func(i int) int { scale++; return scale }, 5000), scale)
