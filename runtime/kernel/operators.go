@@ -212,6 +212,9 @@ func (b *builder) convert(instr *ssa.Convert) operand {
 	if layout.Is(instr.Type(), types.IsBoolean) || isPointer(instr.Type()) && isPointer(instr.X.Type()) {
 		return b.operand(instr.X)
 	}
+	if isPointer(instr.X.Type()) {
+		return operand{b.compute(u64, "(u64)$0", b.scalar(instr.X))}
+	}
 	if !layout.Is(instr.X.Type(), types.IsNumeric) || !layout.Is(instr.Type(), types.IsNumeric) {
 		b.here.refuse(noStrings)
 	}

@@ -171,7 +171,11 @@ func (p *printer) statement(v *value) {
 	case opExpression, opAtomic:
 		p.line("%s = %s;", p.ref(v), p.expand(v))
 	case opLoad:
-		p.line("%s = *(%v *)%s;", p.ref(v), v.kind, p.ref(v.args[0]))
+		stored := v.kind
+		if stored == boolean { // recycled scratch may hold any byte, and C trusts a bool to be 0 or 1
+			stored = u8
+		}
+		p.line("%s = *(%v *)%s;", p.ref(v), stored, p.ref(v.args[0]))
 	case opStore:
 		p.line("*(%v *)%s = %s;", v.leaf.kind, p.ref(v.args[0]), p.ref(v.args[1]))
 	case opZero:
