@@ -51,7 +51,7 @@ func conversionBetween(from, to *Type) conversion {
 	const real = types.IsInteger | types.IsFloat
 	isBytes := func(t *Type) bool { return layout.Size(layout.Elem(t.Go)) == 1 }
 	switch fromKind, toKind := from.erased.Kind(), to.erased.Kind(); {
-	case fromKind == toKind:
+	case fromKind == toKind || fromKind == reflect.UnsafePointer:
 		return to.move
 	case layout.Is(from.Go, real) && layout.Is(to.Go, real):
 		return realConversion(fromKind, toKind)
