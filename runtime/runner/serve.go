@@ -5,6 +5,7 @@ package runner
 import (
 	"errors"
 	"io"
+	"runtime"
 	"sync"
 
 	"stride/runtime/backend"
@@ -30,6 +31,10 @@ func Serve(in io.Reader, out io.Writer) error {
 	r := &runner{reports: newReporter(out), session: front.NewSession(), libraries: map[int]chan protocol.Library{}}
 	r.host = backend.NewHost(r.compile)
 	r.machine = interp.New(r.session.SSA, r.host)
+
+	// Untouched, this takes no memory, but it spares a short run the collections of a heap growing from nothing.
+	ballast := make([]byte, 12<<20)
+	defer runtime.KeepAlive(ballast)
 
 	jobs := make(chan *protocol.Job, 1)
 	var readErr error
