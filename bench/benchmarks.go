@@ -37,7 +37,7 @@ func benchmarks(kernels []string) []benchmark {
 
 // kernelNames are the values of kernels.go's parameter, but for "launch".
 func kernelNames() []string {
-	return []string{"triad", "dot", "yax-flat", "yax-teams", "stencil", "spmv", "histogram", "scan", "transpose", "nbody"}
+	return []string{"triad", "dot", "yax-flat", "yax-teams", "stencil", "spmv", "histogram", "scan", "transpose", "nbody", "dual"}
 }
 
 // run gives the sides turns, and swaps who goes first. A first round warms the machine and is not counted.

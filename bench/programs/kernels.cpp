@@ -236,6 +236,33 @@ double n_body(long n) {
   return rate / 1e6;
 }
 
+// The last dimension has the partials and then the value, as Sacado's hidden one does.
+double dual_mat_vec(long n) {
+  using Temporary = Kokkos::View<double*, Scratch, Kokkos::MemoryUnmanaged>;
+  constexpr long slots = 8 + 1;
+  Kokkos::View<double***> A("A", n, 100, slots);
+  Matrix b("b", 100, slots), c("c", n, slots);
+  Kokkos::deep_copy(A, 1);
+  Kokkos::deep_copy(b, 1);
+  const long m = A.extent(1), p = A.extent(2) - 1;
+  const Teams teams = Teams(n, 1).set_scratch_size(0, Kokkos::PerTeam(Temporary::shmem_size(p + 1)));
+  const double rate = per_second(n * m * (2 + 4 * p), [&] {
+    Kokkos::parallel_for("dual mat-vec", teams, KOKKOS_LAMBDA(Team team) {
+      const long i = team.league_rank();
+      const Temporary t(team.team_scratch(0), p + 1);
+      Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, p + 1), [&](long k) { t(k) = 0; });
+      for (long j = 0; j < m; ++j) {
+        const double x = A(i, j, p), y = b(j, p);
+        Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, p), [&](long k) { t(k) += A(i, j, k) * y + x * b(j, k); });
+        Kokkos::single(Kokkos::PerThread(team), [&] { t(p) += x * y; });
+      }
+      Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, p + 1), [&](long k) { c(i, k) = t(k); });
+    });
+  });
+  check_all(n * p, KOKKOS_LAMBDA(long e) { return c(e / p, p) == m && c(e / p, e % p) == 2 * m; });
+  return rate / 1e9;
+}
+
 double empty_launch(long n) {
   return 1e6 * steady_seconds([&] { Kokkos::parallel_for("empty", n, KOKKOS_LAMBDA(long){}); });
 }
@@ -257,5 +284,6 @@ int main(int argc, char** argv) {
   run("scan", "GB/s", scan, {1 << 16, 1 << 24});
   run("transpose", "GB/s", transpose, {288, 4000});
   run("nbody", "M pairs/s", n_body, {256, 4096});
+  run("dual", "GFLOP/s", dual_mat_vec, {256, 40000});
   run("launch", "µs", empty_launch, {64});
 }

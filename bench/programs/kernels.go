@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 
+	"stride/runtime/fad"
 	"stride/runtime/par"
 )
 
@@ -29,6 +30,7 @@ func main() {
 	run("scan", "GB/s", scan, 1<<16, 1<<24)
 	run("transpose", "GB/s", transpose, 288, 4000)
 	run("nbody", "M pairs/s", nBody, 256, 4096)
+	run("dual", "GFLOP/s", dualMatVec, 256, 40000)
 	run("launch", "µs", emptyLaunch, 64)
 }
 
@@ -275,6 +277,28 @@ func nBody(n int) float64 {
 		return math.Abs(pull.At(i, 0)-want)+math.Abs(pull.At(i, 1)-want)+math.Abs(pull.At(i, 2)-want) < 1e-12
 	})
 	return rate / 1e6
+}
+
+// dualMatVec is c = Ab on n × 100 dual numbers, with a run-time count of partials and each row's temporary in scratch.
+func dualMatVec(n int) float64 {
+	const partials fad.Contiguous = 8
+	A, b, c := fad.NewView2("A", n, 100, partials), fad.NewView1("b", 100, partials), fad.NewView1("c", n, partials)
+	par.Fill(A.Storage(), 1)
+	par.Fill(b.Storage(), 1)
+	m, p := A.Extent(1), A.Partials()
+	teams := par.TeamPolicy(n, 1).TeamScratch(0, fad.ScratchSize(1, p))
+	rate := perSecond(n*m*(2+4*p), func() {
+		par.For("dual mat-vec", teams, func(team par.Team) {
+			i, t := team.LeagueRank(), fad.NewScratch(team.TeamScratch(0), p).Spread(team)
+			fad.Assign(t, fad.Const(0))
+			for j := range m {
+				fad.Assign(t, fad.Add(t, fad.Mul(A.At(i, j), b.At(j))))
+			}
+			fad.Assign(c.At(i).Spread(team), t)
+		})
+	})
+	checkAll(n*p, func(e int) bool { return c.At(e/p).Value() == float64(m) && c.At(e/p).Partial(e%p) == float64(2*m) })
+	return rate / 1e9
 }
 
 func emptyLaunch(n int) float64 {

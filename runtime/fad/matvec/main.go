@@ -92,13 +92,14 @@ func timeOnOnes(q problem, multiply func(problem), launches int) par.FlopRate {
 	par.Fence()
 	rate := timer.Throughput(launches * m * n * (2 + 4*p))
 
-	c := q.c.MirrorViewAndCopy()
+	c, worst := q.c.MirrorViewAndCopy(), 0.0
 	for i := range m {
-		expect(c.At(i).Value(), float64(n))
+		worst = max(worst, math.Abs(c.At(i).Value()-float64(n)))
 		for k := range p {
-			expect(c.At(i).Partial(k), float64(2*n))
+			worst = max(worst, math.Abs(c.At(i).Partial(k)-float64(2*n)))
 		}
 	}
+	check("with ones", worst)
 	return rate
 }
 
@@ -118,7 +119,7 @@ func checkOnRandomData(q problem, multiply func(problem)) {
 	fad.DeepCopy(q.b, b)
 	multiply(q)
 
-	c := q.c.MirrorViewAndCopy()
+	c, worst := q.c.MirrorViewAndCopy(), 0.0
 	dot := func(i int, matrix par.View2[float64], vector par.View1[float64]) (sum float64) {
 		for j := range vector.Extent(0) {
 			sum += matrix.At(i, j) * vector.At(j)
@@ -126,15 +127,17 @@ func checkOnRandomData(q problem, multiply func(problem)) {
 		return sum
 	}
 	for i := range A.Extent(0) {
-		expect(c.At(i).Value(), dot(i, A.Values(), b.Values()))
+		worst = max(worst, math.Abs(c.At(i).Value()-dot(i, A.Values(), b.Values())))
 		for k := range A.Partials() {
-			expect(c.At(i).Partial(k), dot(i, A.Derivatives(k), b.Values())+dot(i, A.Values(), b.Derivatives(k)))
+			want := dot(i, A.Derivatives(k), b.Values()) + dot(i, A.Values(), b.Derivatives(k))
+			worst = max(worst, math.Abs(c.At(i).Partial(k)-want))
 		}
 	}
+	check("on random data", worst)
 }
 
-func expect(got, want float64) {
-	if !(math.Abs(got-want) <= 1e-14) {
-		panic(fmt.Sprint("got ", got, ", want ", want))
+func check(what string, worst float64) {
+	if worst > 1e-14 || math.IsNaN(worst) {
+		panic(fmt.Sprint(what, ", a result is off by ", worst))
 	}
 }
