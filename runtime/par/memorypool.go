@@ -28,9 +28,7 @@ func NewMemoryPool[T any](label string, blocks, blockSize int) MemoryPool[T] {
 // Allocate takes a block, and returns a View of its first n elements, which are not initialised.
 // If all blocks are in use, ok is false and the View has no memory. It panics if n is more than a block holds.
 func (p MemoryPool[T]) Allocate(n int) (block View1[T], ok bool) {
-	if p.blocks.memory == nil {
-		core.Fail("the memory pool was declared but never made with NewMemoryPool")
-	}
+	p.slots.check()
 	if uint(n) > uint(p.BlockSize()) {
 		core.Fail("memory pool of %v: cannot allocate %d elements, since a block holds %d", p.blocks.memory, n, p.BlockSize())
 	}
@@ -60,13 +58,16 @@ func (p MemoryPool[T]) Deallocate(block View1[T]) {
 
 // Index numbers a block, from 0 up to the capacity. A View's elements cannot be Views, but can be such numbers.
 func (p MemoryPool[T]) Index(block View1[T]) int {
-	offset := uintptr(unsafe.Pointer(block.data)) - uintptr(unsafe.Pointer(p.blocks.data))
+	offset := addressBits(block.data) - addressBits(p.blocks.data)
 	pitch := uintptr(p.blocks.stride[0] * sizeOf[T]())
 	if block.memory != p.blocks.memory || block.memory == nil || offset%pitch != 0 {
 		core.Fail("memory pool of %v: %v is not a block that Allocate gave", p.blocks.memory, block.memory)
 	}
 	return int(offset / pitch)
 }
+
+// addressBits reads a pointer as a number, since kernels have no such conversion.
+func addressBits[T any](pointer *T) uintptr { return *(*uintptr)(unsafe.Pointer(&pointer)) }
 
 // Block is the whole of the block that has an index.
 func (p MemoryPool[T]) Block(index int) View1[T] { return p.blocks.Subview1(index, All) }

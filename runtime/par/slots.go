@@ -38,6 +38,12 @@ func newSlots(label string, count int) slots {
 
 func (s slots) size() int { return s.held.Extent(0) }
 
+func (s slots) check() {
+	if s.size() == 0 {
+		core.Fail("the pool or token was declared but never made with NewMemoryPool, NewRandomPool or NewUniqueToken")
+	}
+}
+
 func (s slots) claim(slot int) bool { return compareAndSwap(s.held.Element(slot), 0, 1) }
 
 // take fails only if every slot was held at one moment.
@@ -50,6 +56,7 @@ func (s slots) take() (slot int, ok bool) {
 }
 
 func (s slots) search(worker, home int) (slot int, ok bool) {
+	s.check()
 	epoch, full := s.marks.Element(epochMark), s.marks.Element(fullMark)
 	last := s.marks.Element(min(searchMarks+worker, s.marks.Extent(0)-1))
 	for {
@@ -58,7 +65,7 @@ func (s slots) search(worker, home int) (slot int, ok bool) {
 			return 0, false
 		}
 		start := AtomicLoad(last)
-		slot = (home + start) % max(1, s.size())
+		slot = (home + start) % s.size()
 		for step := range s.size() {
 			if AtomicLoad(s.held.Element(slot)) == 0 && s.claim(slot) {
 				if step > 0 {

@@ -67,6 +67,8 @@ const (
 	ParallelReduce EventKind = "parallel-reduce"
 	ParallelScan   EventKind = "parallel-scan"
 	Fence          EventKind = "fence"
+	PushRegion     EventKind = "push-region"
+	PopRegion      EventKind = "pop-region"
 	// HostCode carries the Accesses made outside kernels since the previous Event or Record.
 	HostCode EventKind = "host-code"
 )
@@ -74,7 +76,7 @@ const (
 // Event is something that the runtime did. A launch is reported when it has ended.
 type Event struct {
 	Kind  EventKind `json:"kind"`
-	Label string    `json:"label,omitempty"` // of the View or the kernel
+	Label string    `json:"label,omitempty"` // of the View, the kernel or the region
 	// View numbers the allocation (a copy's destination), since labels may repeat.
 	View       int      `json:"view,omitempty"`
 	SourceView int      `json:"sourceView,omitempty"`
