@@ -13,7 +13,7 @@ type Dual struct{ slots par.View1[float64] }
 
 // NewDual allocates a dual number that is zero. Its options are those of a View.
 func NewDual(label string, partials int, options ...par.Option) Dual {
-	return Dual{par.NewView1[float64](label, slotsFor(label, partials), options...)}
+	return Dual{par.NewView1[float64](label, slotsFor(label, partials), arrange(partials, options)...)}
 }
 
 // Over treats a View as a dual number: its partials, and then its value.
@@ -62,13 +62,7 @@ func (d Dual) setPartial(k int, partial float64) { d.slots.Set(k, partial) }
 func (d Dual) constant() bool                    { return false }
 func (d Dual) verify(to shape)                   { to.accept(d.shape()) }
 func (d Dual) lanes() (par.Team, bool)           { return par.Team{}, false }
-
-func (d Dual) shape() shape {
-	if !d.slots.IsAllocated() {
-		core.Fail("fad: the Dual has no memory: it was declared, but never taken from NewDual, a View, scratch or a Pool")
-	}
-	return shape{d.Partials(), memoryOf(d.slots)}
-}
+func (d Dual) shape() shape                      { return shape{partials: d.Partials(), memory: memoryOf(d.slots)} }
 
 // Spread is a [Dual] that all the lanes of one thread of a team assign to together, each some of the partials.
 // Only a target need be spread: the operands follow it.

@@ -19,20 +19,22 @@ type Expr interface {
 	verify(to shape)
 }
 
-// shape is what an operand must agree with. Its memory is nil for a Fixed.
+// shape is what an operand must agree with.
 type shape struct {
 	partials int
 	memory   *core.Allocation
+	// fixed is known when a kernel is compiled, unlike a nil memory, so the other messages are left out of it.
+	fixed bool
 }
 
 func (to shape) accept(operand shape) {
 	switch {
 	case operand.partials == to.partials:
-	case to.memory == nil && operand.memory == nil:
+	case to.fixed && operand.fixed:
 		core.Fail("fad: the target is a Fixed with %d partials, but an operand is one with %d", to.partials, operand.partials)
-	case to.memory == nil:
+	case to.fixed:
 		core.Fail("fad: the target is a Fixed with %d partials, but an operand in %v has %d", to.partials, operand.memory, operand.partials)
-	case operand.memory == nil:
+	case operand.fixed:
 		core.Fail("fad: the target in %v has %d partials, but an operand is a Fixed with %d", to.memory, to.partials, operand.partials)
 	default:
 		core.Fail("fad: the target in %v has %d partials, but an operand in %v has %d", to.memory, to.partials, operand.memory, operand.partials)
@@ -42,7 +44,7 @@ func (to shape) accept(operand shape) {
 func (s shape) checkPartial(k int) int {
 	switch {
 	case uint(k) < uint(s.partials):
-	case s.memory == nil:
+	case s.fixed:
 		core.Fail("fad: there is no partial %d in a Fixed with %d partials", k, s.partials)
 	default:
 		core.Fail("fad: there is no partial %d in %v, whose dual numbers have %d partials", k, s.memory, s.partials)
@@ -126,7 +128,12 @@ type pair[A, B Expr] struct {
 	x, y float64
 }
 
-func (p pair[A, B]) constant() bool { return p.a.constant() && p.b.constant() }
+func (p pair[A, B]) constant() bool {
+	if p.a.constant() {
+		return p.b.constant()
+	}
+	return false
+}
 
 func (p pair[A, B]) verify(to shape) {
 	p.a.verify(to)
@@ -153,7 +160,7 @@ func (e Binary[A, B]) Value() float64 { return e.value }
 
 func (e Binary[A, B]) partial(k int) float64 {
 	switch {
-	case e.a.constant() && e.b.constant():
+	case e.constant():
 		return 0
 	case e.a.constant():
 		return e.slopeY * e.b.partial(k)

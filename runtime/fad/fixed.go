@@ -62,5 +62,5 @@ func (f *Fixed[G]) partial(k int) float64             { return f.gradient[k] }
 func (f *Fixed[G]) setPartial(k int, partial float64) { f.gradient[k] = partial }
 func (f *Fixed[G]) constant() bool                    { return false }
 func (f *Fixed[G]) verify(to shape)                   { to.accept(f.shape()) }
-func (f *Fixed[G]) shape() shape                      { return shape{partials: len(f.gradient)} }
+func (f *Fixed[G]) shape() shape                      { return shape{partials: len(f.gradient), fixed: true} }
 func (f *Fixed[G]) lanes() (par.Team, bool)           { return par.Team{}, false }

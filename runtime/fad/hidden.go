@@ -34,6 +34,8 @@ func checkHidden(memory *core.Allocation, slots int) {
 
 // arrange gives the options of a new View's storage.
 func arrange[H Hidden](hidden H, options []par.Option, extents ...int) []par.Option {
+	// The count lasts as long as the View, so a hot kernel may be compiled for it, and its loop unrolled.
+	options = append([]par.Option{par.FixedExtents(1)}, options...)
 	if _, contiguous := any(hidden).(Contiguous); !contiguous {
 		return options
 	}

@@ -7,7 +7,7 @@ import "stride/runtime/par"
 // View1 is a View of dual numbers, in one dimension. Their partials and values lie along one more, which is hidden.
 type View1 struct{ slots par.View2[float64] }
 
-// NewView1 allocates dual numbers that are zero. Its options are par's, and par.FixedExtents(1) fixes the count of partials.
+// NewView1 allocates dual numbers that are zero. Its options are par's, in which the hidden dimension counts as the last.
 func NewView1[H Hidden](label string, n0 int, partials H, options ...par.Option) View1 {
 	slots := par.NewView2[float64](label, n0, slotsFor(label, int(partials)), arrange(partials, options, n0)...)
 	checkStride(partials, label, slots.Stride(1))
@@ -36,7 +36,7 @@ func (v View1) Values() par.View1[float64] { return v.slots.Subview1(par.All, v.
 
 // Derivatives is a subview of every element's partial k.
 func (v View1) Derivatives(k int) par.View1[float64] {
-	return v.slots.Subview1(par.All, shape{v.Partials(), memoryOf(v.slots)}.checkPartial(k))
+	return v.slots.Subview1(par.All, shape{partials: v.Partials(), memory: memoryOf(v.slots)}.checkPartial(k))
 }
 
 // Partials is the count of partials of each element.
@@ -77,7 +77,7 @@ func (v View1) Subview1(s0 par.Selector) View1 {
 // View2 is a View of dual numbers, in two dimensions. Their partials and values lie along one more, which is hidden.
 type View2 struct{ slots par.View3[float64] }
 
-// NewView2 allocates dual numbers that are zero. Its options are par's, and par.FixedExtents(1) fixes the count of partials.
+// NewView2 allocates dual numbers that are zero. Its options are par's, in which the hidden dimension counts as the last.
 func NewView2[H Hidden](label string, n0, n1 int, partials H, options ...par.Option) View2 {
 	slots := par.NewView3[float64](label, n0, n1, slotsFor(label, int(partials)), arrange(partials, options, n0, n1)...)
 	checkStride(partials, label, slots.Stride(2))
@@ -106,7 +106,7 @@ func (v View2) Values() par.View2[float64] { return v.slots.Subview2(par.All, pa
 
 // Derivatives is a subview of every element's partial k.
 func (v View2) Derivatives(k int) par.View2[float64] {
-	return v.slots.Subview2(par.All, par.All, shape{v.Partials(), memoryOf(v.slots)}.checkPartial(k))
+	return v.slots.Subview2(par.All, par.All, shape{partials: v.Partials(), memory: memoryOf(v.slots)}.checkPartial(k))
 }
 
 // Partials is the count of partials of each element.
@@ -152,7 +152,7 @@ func (v View2) Subview2(s0, s1 par.Selector) View2 {
 // View3 is a View of dual numbers, in three dimensions. Their partials and values lie along one more, which is hidden.
 type View3 struct{ slots par.View4[float64] }
 
-// NewView3 allocates dual numbers that are zero. Its options are par's, and par.FixedExtents(1) fixes the count of partials.
+// NewView3 allocates dual numbers that are zero. Its options are par's, in which the hidden dimension counts as the last.
 func NewView3[H Hidden](label string, n0, n1, n2 int, partials H, options ...par.Option) View3 {
 	slots := par.NewView4[float64](label, n0, n1, n2, slotsFor(label, int(partials)), arrange(partials, options, n0, n1, n2)...)
 	checkStride(partials, label, slots.Stride(3))
@@ -183,7 +183,7 @@ func (v View3) Values() par.View3[float64] {
 
 // Derivatives is a subview of every element's partial k.
 func (v View3) Derivatives(k int) par.View3[float64] {
-	return v.slots.Subview3(par.All, par.All, par.All, shape{v.Partials(), memoryOf(v.slots)}.checkPartial(k))
+	return v.slots.Subview3(par.All, par.All, par.All, shape{partials: v.Partials(), memory: memoryOf(v.slots)}.checkPartial(k))
 }
 
 // Partials is the count of partials of each element.
@@ -234,7 +234,7 @@ func (v View3) Subview3(s0, s1, s2 par.Selector) View3 {
 // View4 is a View of dual numbers, in four dimensions. Their partials and values lie along one more, which is hidden.
 type View4 struct{ slots par.View5[float64] }
 
-// NewView4 allocates dual numbers that are zero. Its options are par's, and par.FixedExtents(1) fixes the count of partials.
+// NewView4 allocates dual numbers that are zero. Its options are par's, in which the hidden dimension counts as the last.
 func NewView4[H Hidden](label string, n0, n1, n2, n3 int, partials H, options ...par.Option) View4 {
 	slots := par.NewView5[float64](label, n0, n1, n2, n3, slotsFor(label, int(partials)), arrange(partials, options, n0, n1, n2, n3)...)
 	checkStride(partials, label, slots.Stride(4))
@@ -265,7 +265,7 @@ func (v View4) Values() par.View4[float64] {
 
 // Derivatives is a subview of every element's partial k.
 func (v View4) Derivatives(k int) par.View4[float64] {
-	return v.slots.Subview4(par.All, par.All, par.All, par.All, shape{v.Partials(), memoryOf(v.slots)}.checkPartial(k))
+	return v.slots.Subview4(par.All, par.All, par.All, par.All, shape{partials: v.Partials(), memory: memoryOf(v.slots)}.checkPartial(k))
 }
 
 // Partials is the count of partials of each element.
@@ -321,7 +321,7 @@ func (v View4) Subview4(s0, s1, s2, s3 par.Selector) View4 {
 // View5 is a View of dual numbers, in five dimensions. Their partials and values lie along one more, which is hidden.
 type View5 struct{ slots par.View6[float64] }
 
-// NewView5 allocates dual numbers that are zero. Its options are par's, and par.FixedExtents(1) fixes the count of partials.
+// NewView5 allocates dual numbers that are zero. Its options are par's, in which the hidden dimension counts as the last.
 func NewView5[H Hidden](label string, n0, n1, n2, n3, n4 int, partials H, options ...par.Option) View5 {
 	slots := par.NewView6[float64](label, n0, n1, n2, n3, n4, slotsFor(label, int(partials)), arrange(partials, options, n0, n1, n2, n3, n4)...)
 	checkStride(partials, label, slots.Stride(5))
@@ -352,7 +352,7 @@ func (v View5) Values() par.View5[float64] {
 
 // Derivatives is a subview of every element's partial k.
 func (v View5) Derivatives(k int) par.View5[float64] {
-	return v.slots.Subview5(par.All, par.All, par.All, par.All, par.All, shape{v.Partials(), memoryOf(v.slots)}.checkPartial(k))
+	return v.slots.Subview5(par.All, par.All, par.All, par.All, par.All, shape{partials: v.Partials(), memory: memoryOf(v.slots)}.checkPartial(k))
 }
 
 // Partials is the count of partials of each element.

@@ -17,7 +17,7 @@ func main() {
 	const side fad.Contiguous = p
 	multiply("contiguous", fad.NewView2("A", m, n, side, layout), fad.NewView1("b", n, side, layout), fad.NewView1("c", m, side, layout))
 	multiply("by the layout", fad.NewView2("A", m, n, p, layout), fad.NewView1("b", n, p, layout), fad.NewView1("c", m, p, layout))
-	multiply("default, fixed", fad.NewView2("A", m, n, side, par.FixedExtents(1)), fad.NewView1("b", n, side), fad.NewView1("c", m, p))
+	multiply("default", fad.NewView2("A", m, n, side), fad.NewView1("b", n, side), fad.NewView1("c", m, p))
 	views(layout)
 }
 
