@@ -72,6 +72,8 @@ func (c *checked) explain(e types.Error) string {
 			advice = c.explainAccess(node, node.X, enclosing[i+1:])
 		case *ast.IndexListExpr:
 			advice = c.explainAccess(node, node.X, enclosing[i+1:])
+		case *ast.SelectorExpr:
+			advice = c.explainConst(node, e)
 		case ast.Stmt:
 			return explainClash(e.Msg)
 		}
@@ -117,7 +119,7 @@ func (c *checked) explainCount(call *ast.CallExpr, e types.Error) string {
 		return ""
 	}
 	pattern := c.info.Uses[selector.Sel]
-	if pattern == nil || pattern.Pkg() == nil || pattern.Pkg().Path() != parPath || pattern.Name() != "For" && pattern.Name() != "Reduce" {
+	if pattern == nil || pattern.Pkg() == nil || pattern.Pkg().Path() != parPath || !isPattern(pattern.Name()) {
 		return ""
 	}
 	count := types.ExprString(call.Args[1])
@@ -125,37 +127,47 @@ func (c *checked) explainCount(call *ast.CallExpr, e types.Error) string {
 		"write int(%[2]s) here, or declare it as in const n int = 1e6", pattern.Name(), count)
 }
 
+func isPattern(name string) bool {
+	return name == "For" || strings.HasPrefix(name, "Reduce") || strings.HasPrefix(name, "Scan")
+}
+
 // explainAccess explains A(i, j), A[i][j] and A[i, j], where A is a View.
 func (c *checked) explainAccess(access, view ast.Expr, enclosing []ast.Node) string {
-	rank := ViewRank(c.info.TypeOf(view))
-	if rank == 0 {
+	v, ok := asView(c.info.TypeOf(view))
+	if !ok {
 		return ""
 	}
-	name, indices := types.ExprString(view), strings.Join([]string{"i", "j", "k"}[:rank], ", ")
-	if call, ok := access.(*ast.CallExpr); ok && len(call.Args) == rank {
-		indices = exprList(call.Args)
-	} else if index, ok := access.(*ast.IndexExpr); ok && rank == 1 {
-		indices = types.ExprString(index.Index)
+	name, indices := types.ExprString(view), strings.Split("ijklmn", "")[:v.rank]
+	var given []ast.Expr
+	switch access := access.(type) {
+	case *ast.CallExpr:
+		given = access.Args
+	case *ast.IndexExpr:
+		given = []ast.Expr{access.Index}
+	case *ast.IndexListExpr:
+		given = access.Indices
+	}
+	if len(given) == v.rank {
+		for d, index := range given {
+			indices[d] = types.ExprString(index)
+		}
+	}
+	read := fmt.Sprintf("read an element with %s.At(%s)", name, strings.Join(indices, ", "))
+	set := fmt.Sprintf("%s.Set(%s)", name, strings.Join(append(indices, "value"), ", "))
+	if v.readOnly {
+		return fmt.Sprintf("%s is a const View, which cannot be called, indexed or written; %s", name, read)
 	}
 	if assign, ok := enclosing[0].(*ast.AssignStmt); ok && assign.Tok == token.ASSIGN && assign.Lhs[0] == access {
-		return fmt.Sprintf("%s is a View, which cannot be called or indexed; write an element with %[1]s.Set(%s, value)", name, indices)
+		return fmt.Sprintf("%s is a View, which cannot be called or indexed; write an element with %s", name, set)
 	}
-	return fmt.Sprintf("%s is a View, which cannot be called or indexed; read an element with %[1]s.At(%s), and write one with %[1]s.Set(%[2]s, value)", name, indices)
+	return fmt.Sprintf("%s is a View, which cannot be called or indexed; %s, and write one with %s", name, read, set)
 }
 
-func exprList(list []ast.Expr) string {
-	texts := make([]string, len(list))
-	for i, expr := range list {
-		texts[i] = types.ExprString(expr)
+// explainConst explains a write through a const View, to which Go says only that a method is missing.
+func (c *checked) explainConst(selector *ast.SelectorExpr, e types.Error) string {
+	view, _ := asView(c.info.TypeOf(selector.X))
+	if !view.readOnly || e.Pos != selector.Sel.Pos() || !slices.Contains([]string{"Set", "Element", "Resize", "Realloc"}, selector.Sel.Name) {
+		return ""
 	}
-	return strings.Join(texts, ", ")
-}
-
-// ViewRank is the rank of a View type, and 0 for any other.
-func ViewRank(t types.Type) int {
-	named, ok := types.Unalias(t).(*types.Named)
-	if !ok || named.Obj().Pkg() == nil || named.Obj().Pkg().Path() != parPath {
-		return 0
-	}
-	return map[string]int{"View1": 1, "View2": 2, "View3": 3}[named.Obj().Name()]
+	return fmt.Sprintf("%s is a const View, so it has no %s; use the View that it was made from", types.ExprString(selector.X), selector.Sel.Name)
 }

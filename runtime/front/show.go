@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -17,8 +16,6 @@ import (
 )
 
 const (
-	maxGridSide     = 64
-	maxTableSide    = 10 // in a Display's Text
 	maxElements     = 100
 	maxDisplayBytes = 16 << 10
 )
@@ -73,31 +70,18 @@ func (c *Cell) isNoise() bool {
 	return false
 }
 
-// viewRank is the rank of the View that the cell shows, or 0.
-func (c *Cell) viewRank() int {
+func (c *Cell) shownView() (viewType, bool) {
 	if len(c.values) != 1 {
-		return 0
+		return viewType{}, false
 	}
-	return ViewRank(c.values[0].Type())
+	return asView(c.values[0].Type())
 }
 
 // showSource writes the body of a function that describes the values v0, v1 and so on.
 // It is Go, run like the cell, so that a learner's String method has its say.
 func (c *Cell) showSource() string {
-	if rank := c.viewRank(); rank > 0 {
-		element := types.Unalias(c.values[0].Type()).(*types.Named).TypeArgs().At(0).Underlying()
-		row, column := "", "(v0.Extent(0)-1)*j/max(1, m-1)"
-		extents := "1, v0.Extent(0)"
-		if rank > 1 {
-			row, column = "(v0.Extent(0)-1)*i/max(1, n-1), ", "(v0.Extent(1)-1)*j/max(1, m-1)"+strings.Repeat(", 0", rank-2)
-			extents = "v0.Extent(0), v0.Extent(1)"
-		}
-		return fmt.Sprintf(`rows, columns := %s
-			if v0.Size() == 0 { rows, columns = 0, 0 }
-			n, m := min(rows, %d), min(columns, %[2]d)
-			cells := make([]%s, n*m)
-			for i := range n { for j := range m { cells[i*m+j] = %[3]s(v0.At(%s%s)) } }
-			text = fmt.Sprintln(rows, columns, cells) + v0.String()`, extents, maxGridSide, element, row, column)
+	if view, ok := c.shownView(); ok {
+		return view.showSource()
 	}
 	var source strings.Builder
 	for i, value := range c.values {
@@ -148,8 +132,8 @@ func (c *Cell) Shows(progress int) bool { return c.Show != nil && int64(progress
 
 // Display turns what Show returned into a display, or nil if there is nothing to see.
 func (c *Cell) Display(shown string) *protocol.Display {
-	if rank := c.viewRank(); rank > 0 {
-		return displayView(rank, shown)
+	if view, ok := c.shownView(); ok {
+		return view.display(shown)
 	}
 	switch shown {
 	case "":
@@ -158,53 +142,4 @@ func (c *Cell) Display(shown string) *protocol.Display {
 		return &protocol.Display{Text: `""`}
 	}
 	return &protocol.Display{Text: shorten(shown[1:], maxDisplayBytes)}
-}
-
-func displayView(rank int, shown string) *protocol.Display {
-	numbers, caption, _ := strings.Cut(shown, "\n")
-	caption = shorten(caption, maxMessage)
-	cells := strings.Fields(strings.NewReplacer("[", "", "]", "").Replace(numbers))
-	rows, _ := strconv.Atoi(cells[0]) // showSource printed both
-	columns, _ := strconv.Atoi(cells[1])
-	if cells = cells[2:]; len(cells) == 0 {
-		return &protocol.Display{Text: caption}
-	}
-	if rank == 3 {
-		caption += ", at index 0 of dimension 2"
-	}
-	if len(cells) < rows*columns {
-		caption += ", sampled"
-	}
-	grid := &protocol.Grid{Caption: caption, Rows: spaced(rows, maxGridSide), Columns: spaced(columns, maxGridSide)}
-	grid.Cells = slices.Collect(slices.Chunk(cells, len(grid.Columns)))
-
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', tabwriter.AlignRight)
-	shownColumns := spaced(len(grid.Columns), maxTableSide)
-	line := func(label string, cell func(j int) string) {
-		for _, j := range shownColumns {
-			label += "\t" + cell(j)
-		}
-		_, _ = fmt.Fprint(table, "\n", label, "\t") // a strings.Builder cannot fail
-	}
-	line("", func(j int) string { return fmt.Sprintf("[%d]", grid.Columns[j]) })
-	for _, i := range spaced(len(grid.Rows), maxTableSide) {
-		label := ""
-		if rank > 1 {
-			label = fmt.Sprintf("[%d]", grid.Rows[i])
-		}
-		line(label, func(j int) string { return grid.Cells[i][j] })
-	}
-	_, _ = fmt.Fprintln(table)
-	_ = table.Flush()
-	return &protocol.Display{Text: caption + strings.TrimSuffix(text.String(), "\n"), Grid: grid}
-}
-
-// spaced picks at most so many of the indices below n, evenly and with both ends, as showSource does.
-func spaced(n, most int) []int {
-	indices := make([]int, min(n, most))
-	for k := range indices {
-		indices[k] = (n - 1) * k / max(1, len(indices)-1)
-	}
-	return indices
 }

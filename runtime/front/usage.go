@@ -128,7 +128,8 @@ func walkType(t types.Type, seen map[types.Type]bool, visit func(types.Type)) {
 	visit(t)
 	_, inner := components(t)
 	if named, ok := t.(*types.Named); ok {
-		if inner = slices.Collect(named.TypeArgs().Types()); ViewRank(t) == 0 {
+		inner = slices.Collect(named.TypeArgs().Types())
+		if _, isView := asView(t); !isView {
 			inner = append(inner, named.Underlying())
 		}
 	}
