@@ -60,6 +60,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newRunCommand())
 	root.AddCommand(newGradeCommand())
 	root.AddCommand(newServeCommand())
+	root.AddCommand(newNewCommand())
 	return root
 }
 
