@@ -82,18 +82,26 @@ func TestFillReachesEveryElement(t *testing.T) {
 	}
 }
 
+// The programs in testdata have the misuses whose messages are the same through the engine.
 func TestMisusePanics(t *testing.T) {
-	configure(t, core.Config{MemoryLimit: 1 << 30})
-	grid := par.NewView2[float64]("grid", 8, 64)
+	v := par.NewView1[int]("v", 8)
+	inKernel := func(deed func()) func() { return func() { par.For("k", 2, func(int) { deed() }) } }
+	pointers := par.Reducer[[]int]{Join: func(a, _ []int) []int { return a }}
 	for want, misuse := range map[string]func(){
-		`view "grid": index 64 is outside dimension 1 (extent 64)`:                  func() { grid.At(0, 64) },
-		`view "grid": index -1 is outside dimension 0 (extent 8)`:                   func() { grid.Set(-1, 0, 1) },
-		`view "grid": index 8 is outside dimension 0 (extent 8)`:                    func() { par.For("k", 20, func(i int) { grid.At(i, 0) }) },
-		`view "v": dimension 0 has the negative extent -2`:                          func() { par.NewView1[int]("v", -2) },
-		`view "v": 4294967296 x 4294967296 elements are more than any memory holds`: func() { par.NewView2[int]("v", 1<<32, 1<<32) },
-		`par.DeepCopy: view "grid" is 8 x 64 but view "v" is 64 x 8`:                func() { par.DeepCopy(grid, par.NewView2[float64]("v", 64, 8)) },
-		`kernel "k": cannot run the iterations from 0 up to -1`:                     func() { par.For("k", -1, func(int) {}) },
-		`the View has no memory: it was declared but never made with NewView`:       func() { par.View1[int]{}.At(0) },
+		`view "v": 4294967296 x 4294967296 elements are more than any memory holds`:                     func() { par.NewView2[int]("v", 1<<32, 1<<32) },
+		`view "v": 2 elements are more than any memory holds`:                                           func() { par.NewView1[int]("v", 2, par.Strides(1<<62)) },
+		`a kernel cannot launch another kernel`:                                                         inKernel(func() { par.For("inner", 1, func(int) {}) }),
+		`a kernel cannot make a View`:                                                                   inKernel(func() { v.Mirror() }),
+		`a kernel cannot copy a View`:                                                                   inKernel(func() { par.DeepCopy(v, v) }),
+		`a kernel cannot fill a View`:                                                                   inKernel(func() { par.Fill(v, 1) }),
+		`a kernel cannot change a View's extents`:                                                       inKernel(func() { v.Resize(9) }),
+		`a kernel cannot wait at a fence`:                                                               inKernel(par.Fence),
+		`kernel "k": a reduction's value must be a number, a boolean, or an array or a struct of those`: func() { par.ReduceWith("k", 1, pointers, func(int, *[]int) {}) },
+		`STRIDE_SPACE is "cuda", but go run has only the spaces threads and serial`: func() {
+			t.Setenv("STRIDE_SPACE", "cuda")
+			defer t.Setenv("STRIDE_SPACE", "")
+			par.Space()
+		},
 	} {
 		func() {
 			defer func() {

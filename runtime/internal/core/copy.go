@@ -16,7 +16,7 @@ func CheckCopy(name string, dst, src Handle, sameType bool) {
 	case !slices.Equal(dst.Extents(), src.Extents()):
 		Fail("%s: %v is %s but %v is %s", name, to, shape(dst.Extents()), from, shape(src.Extents()))
 	}
-	if err := copyRule(to.space, from.space, sameType && sameArrangement(dst, src)); err != nil {
+	if err := copyRule(to.space, from.space, dst.Size() == 0 || sameType && sameArrangement(dst, src)); err != nil {
 		Fail("%s from %v to %v: %v", name, from, to, err)
 	}
 }
