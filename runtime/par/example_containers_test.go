@@ -190,3 +190,22 @@ func ExamplePopRegion() {
 	solve()
 	// Output: solving
 }
+
+func ExampleInsertResult_Existing() {
+	ids := par.NewUnorderedMap[int, int]("ids", 10)
+	fmt.Println(par.Reduce("repeats", 8, func(i int, repeats *int) {
+		if ids.Insert(i%3, i).Existing() {
+			*repeats++
+		}
+	}))
+	// Output: 5
+}
+
+func ExampleScatterElement_Max() {
+	greatest := par.NewView1[int]("greatest", 2)
+	scatter := par.NewScatterView(greatest, par.ScatterMax)
+	par.For("greatest", 100, func(i int) { scatter.Access().Element(i % 2).Max(i) })
+	scatter.Contribute(greatest)
+	fmt.Println(greatest.At(0), greatest.At(1))
+	// Output: 98 99
+}
