@@ -58,16 +58,13 @@ func (p MemoryPool[T]) Deallocate(block View1[T]) {
 
 // Index numbers a block, from 0 up to the capacity. A View's elements cannot be Views, but can be such numbers.
 func (p MemoryPool[T]) Index(block View1[T]) int {
-	offset := addressBits(block.data) - addressBits(p.blocks.data)
+	offset := uintptr(unsafe.Pointer(block.data)) - uintptr(unsafe.Pointer(p.blocks.data))
 	pitch := uintptr(p.blocks.stride[0] * sizeOf[T]())
 	if block.memory != p.blocks.memory || block.memory == nil || offset%pitch != 0 {
 		core.Fail("memory pool of %v: %v is not a block that Allocate gave", p.blocks.memory, block.memory)
 	}
 	return int(offset / pitch)
 }
-
-// addressBits reads a pointer as a number, since kernels have no such conversion.
-func addressBits[T any](pointer *T) uintptr { return *(*uintptr)(unsafe.Pointer(&pointer)) }
 
 // Block is the whole of the block that has an index.
 func (p MemoryPool[T]) Block(index int) View1[T] { return p.blocks.Subview1(index, All) }

@@ -40,13 +40,25 @@ func NewScatterView[T Real, I Index](target WritableView[T, I], op ScatterOp) Sc
 	}
 	span := s.target.Span()
 	s.copies = NewView2[T](s.target.Label()+" copies", core.Concurrency()-1, span, Strides(span+cacheLineBytes/sizeOf[T](), 1), WithoutInitializing)
-	Fill(s.copies, s.identity())
+	Fill(s.copies, s.neutral())
 	return s
 }
 
 func (s ScatterView[T, I]) identity() T {
 	lowest, highest := extremes[T]()
 	return [...]T{ScatterSum: 0, ScatterProd: 1, ScatterMin: highest, ScatterMax: lowest}[s.op]
+}
+
+// neutral is the identity made to change nothing at all, not even an infinity or the sign of a zero.
+func (s ScatterView[T, I]) neutral() T {
+	switch identity := s.identity(); {
+	case !isFloat[T]() || s.op == ScatterProd:
+		return identity
+	case s.op == ScatterSum:
+		return -identity
+	default:
+		return 2 * identity
+	}
 }
 
 func scatterJoin[T Real](op ScatterOp, a, b T) T {
@@ -71,25 +83,25 @@ func (s ScatterView[T, I]) copyOf(worker int) view[T, I] {
 
 // ScatterAccess is one iteration's way into a [ScatterView].
 type ScatterAccess[T Real, I Index] struct {
-	own    view[T, I]
-	op     ScatterOp
-	atomic bool
+	own      view[T, I]
+	op       ScatterOp
+	parallel bool
 }
 
 // Access is called inside the kernel, by each iteration that makes updates.
 func (s ScatterView[T, I]) Access() ScatterAccess[T, I] {
-	worker, known := core.Worker()
+	worker, _ := core.Worker()
 	if worker > s.copies.extent[0] {
 		core.Fail("ScatterView of %v: it was made for %d workers, and this space has more; make it again", s.target.memory, s.copies.extent[0]+1)
 	}
-	return ScatterAccess[T, I]{s.copyOf(worker), s.op, !known && s.copies.extent[0] > 0}
+	return ScatterAccess[T, I]{s.copyOf(worker), s.op, s.copies.extent[0] > 0}
 }
 
 // ScatterElement is an element that can be updated, but not read.
 type ScatterElement[T Real] struct {
-	element View0[T]
-	op      ScatterOp
-	atomic  bool
+	element  View0[T]
+	op       ScatterOp
+	parallel bool
 }
 
 // Element takes an index for each dimension. It panics if one is out of range.
@@ -104,7 +116,7 @@ func (a ScatterAccess[T, I]) Element(index ...int) ScatterElement[T] {
 		}
 		offset += index[d] * v.stride[d]
 	})
-	return ScatterElement[T]{v.elementAt(offset), a.op, a.atomic}
+	return ScatterElement[T]{v.elementAt(offset), a.op, a.parallel}
 }
 
 func (v view[T, I]) elementAt(offset int) View0[T] {
@@ -124,14 +136,15 @@ func (e ScatterElement[T]) Min(x T) { e.update(ScatterMin, x) }
 func (e ScatterElement[T]) Max(x T) { e.update(ScatterMax, x) }
 
 func (e ScatterElement[T]) update(op ScatterOp, x T) {
-	switch {
-	case op != e.op:
+	if op != e.op {
 		e.refuse()
-	case e.atomic:
-		AtomicUpdate(e.element, func(old T) T { return scatterJoin(op, old, x) })
-	default:
-		e.element.Set(scatterJoin(op, e.element.At(), x))
 	}
+	// Asked here, this is a constant to the compiler, which then has no atomic loop in the way of hoisting checks.
+	if _, ownCopy := core.Worker(); !ownCopy && e.parallel {
+		AtomicUpdate(e.element, func(old T) T { return scatterJoin(op, old, x) })
+		return
+	}
+	e.element.Set(scatterJoin(op, e.element.At(), x))
 }
 
 func (e ScatterElement[T]) refuse() {
@@ -161,21 +174,23 @@ func (s ScatterView[T, I]) gather() {
 	if s.copies.Size() == 0 {
 		return
 	}
-	identity, contiguous := s.identity(), s.target.IsContiguous()
-	For("par.ScatterView.Contribute", s.target.Size(), func(k int) {
-		element := func(worker int) View0[T] {
-			if contiguous {
-				return s.copyOf(worker).elementAt(k)
-			}
-			return s.copyOf(worker).nth(k)
-		}
-		total := element(0).At()
+	const block = 1024 // elements, which stay in the cache while each copy is added
+	size, neutral, contiguous := s.target.Size(), s.neutral(), s.target.IsContiguous()
+	For("par.ScatterView.Contribute", (size+block-1)/block, func(b int) {
 		for row := range s.copies.Extent(0) {
-			part := element(row + 1)
-			total = scatterJoin(s.op, total, part.At())
-			part.Set(identity)
+			each := func(op ScatterOp, element func(view[T, I], int) View0[T]) {
+				for k, end := b*block, min(size, (b+1)*block); k < end; k++ {
+					total, part := element(s.target, k), element(s.copyOf(row+1), k)
+					total.Set(scatterJoin(op, total.At(), part.At()))
+					part.Set(neutral)
+				}
+			}
+			if contiguous && s.op == ScatterSum { // the usual case has a loop that can be vectorised
+				each(ScatterSum, view[T, I].elementAt)
+			} else {
+				each(s.op, view[T, I].nth)
+			}
 		}
-		element(0).Set(total)
 	})
 }
 
@@ -187,7 +202,7 @@ func (s ScatterView[T, I]) isTarget(v view[T, I]) bool {
 func (s ScatterView[T, I]) Reset() {
 	identity := s.identity()
 	core.Fill(s.target.handle(), unsafe.Pointer(&identity))
-	Fill(s.copies, identity)
+	Fill(s.copies, s.neutral())
 }
 
 // ResetExcept is Reset, unless kept is the target: then later updates combine with those so far.

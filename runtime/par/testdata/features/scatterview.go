@@ -3,6 +3,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 
 	"stride/runtime/par"
 )
@@ -61,4 +62,11 @@ func main() {
 	for r := range 3 {
 		fmt.Println(table.At(r, 0), table.At(r, 1))
 	}
+
+	distances := par.NewView1[float32]("distances", 1100)
+	par.Fill(distances, float32(math.Inf(1)))
+	nearest := par.NewScatterView(distances, par.ScatterMin)
+	par.For("nearest", 10, func(i int) { nearest.Access().Element(1090 + i).Min(float32(i)) })
+	nearest.Contribute(distances)
+	check("an element with no update is as it was", math.IsInf(float64(distances.At(0)), 1) && distances.At(1099) == 9)
 }
