@@ -12,7 +12,8 @@ import (
 )
 
 // Facts are what a launch knows of its Views that a C++ compiler could not: a byte for each extent and stride that
-// the kernel reads, with its value if that is small and constant and otherwise 0, and then 1 if no two Views overlap.
+// the kernel reads, with its value if that is small and constant and otherwise 0; 1 or 2 for each switch of its policy,
+// as that is off or on; and then 1 if no two Views overlap.
 type Facts []byte
 
 // capturedView is a View among a kernel's arguments.
@@ -29,13 +30,30 @@ type shapeWord struct {
 	word int // within the View
 }
 
+// policySwitch is a bool of the launch's policy, such as an MDRange's order, at a byte of the arguments.
+type policySwitch struct {
+	name string
+	at   int
+}
+
+const off = 1
+
 // liftShapes takes the loads of shape words out of the body, so that the same body serves under any facts.
-// At first the routine assumes what nearly always holds: that Views of rank 1 are contiguous.
+// At first the routine assumes what nearly always holds: that Views of rank 1 are contiguous, and switches are off.
 func (p *printer) liftShapes() {
 	r := p.routine
 	p.entry.values = slices.DeleteFunc(p.entry.values, func(load *value) bool {
 		c, direct := cellOf(load)
-		if !direct || load.op != opLoad || load.leaf.view == nil || c.variable.place == nil {
+		if !direct || load.op != opLoad || c.variable.place == nil {
+			return false
+		}
+		if load.kind == boolean && c.variable.typ.String() == intrinsic.CorePath+".Policy" {
+			p.ref(c.variable.address)
+			load.name = p.newName("switch")
+			r.switches = append(r.switches, policySwitch{load.name, c.variable.word*layout.Word + c.offset})
+			return true
+		}
+		if load.leaf.view == nil {
 			return false
 		}
 		word := (load.leaf.offset - load.leaf.viewOffset) / layout.Word
@@ -54,7 +72,7 @@ func (p *printer) liftShapes() {
 		}
 		return true
 	})
-	r.facts = append(r.facts, 0)
+	r.facts = append(append(r.facts, slices.Repeat(Facts{off}, len(r.switches))...), 0)
 	p.each(func(v *value) {
 		r.hidesViews = r.hidesViews || v.op == opLoad && v.leaf.view != nil && v.leaf.offset == v.leaf.viewOffset
 	})
@@ -72,6 +90,9 @@ func (r *Routine) Observe(arguments []uint64, facts Facts) Facts {
 			fact = byte(value)
 		}
 		facts = append(facts, fact)
+	}
+	for _, s := range r.switches {
+		facts = append(facts, off+*(*byte)(unsafe.Add(unsafe.Pointer(&arguments[0]), s.at)))
 	}
 	for i, view := range r.views {
 		for _, other := range r.views[:i] {
@@ -121,6 +142,13 @@ func (r *Routine) write(text *strings.Builder, name string) {
 		default:
 			prologue += fmt.Sprintf("\tconst i64 %s = %s;\n", shape.name, argument)
 		}
+	}
+	for i, s := range r.switches {
+		state := fmt.Sprintf("((u8 *)arguments)[%d]", s.at)
+		if fact := r.facts[len(r.shapeWords)+i]; fact != 0 {
+			state = fmt.Sprint(fact - off)
+		}
+		prologue += fmt.Sprintf("\tconst bool %s = %s;\n", s.name, state)
 	}
 	if !restricted {
 		fmt.Fprintf(text, "\ni64 %s(PARAMETERS) {\n%s%s}\n", name, prologue, r.body)

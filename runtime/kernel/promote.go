@@ -22,6 +22,7 @@ func (b *builder) promote() {
 	b.forward(b.unaliasedPlaces())
 	b.tidy()
 	b.verifyAssumptions()
+	b.mergeCommon()
 	b.tidy()
 }
 

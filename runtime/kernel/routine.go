@@ -23,6 +23,7 @@ type Routine struct {
 	// views and shapeWords are a kernel's captured Views, and the words of them that facts can stand for.
 	views      []capturedView
 	shapeWords []shapeWord
+	switches   []policySwitch
 	// hidesViews says that a kernel reaches other Views than those.
 	hidesViews bool
 	facts      Facts

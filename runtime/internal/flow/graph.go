@@ -129,12 +129,6 @@ func (g *Graph[N]) dominates(a, b int) bool {
 // Dominates reports whether every path from the entry to b passes through a.
 func (g *Graph[N]) Dominates(a, b N) bool { return g.dominates(g.number[a], g.number[b]) }
 
-// Reaches reports whether the entry reaches node.
-func (g *Graph[N]) Reaches(node N) bool {
-	_, ok := g.number[node]
-	return ok
-}
-
 // ClosesCycle reports whether an edge from later in the order ends at node. Every cycle has such a node.
 func (g *Graph[N]) ClosesCycle(node N) bool {
 	at, ok := g.number[node]
