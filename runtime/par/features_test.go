@@ -99,12 +99,16 @@ func onEachEngine(t *testing.T, test func(t *testing.T, run runFunc)) {
 
 // The programs check their own results, and every way of running them must also print the same.
 func TestFeatures(t *testing.T) {
+	t.Parallel()
 	programs := build(t, must(filepath.Glob("testdata/features/*.go"))...)
 	eachCase := func(t *testing.T, test func(t *testing.T, p program, layout string)) {
 		for _, p := range programs {
-			for _, layout := range []string{"left", "right"} {
-				t.Run(p.Name+"/"+layout, func(t *testing.T) { test(t, p, layout) })
-			}
+			t.Run(p.Name, func(t *testing.T) {
+				t.Parallel()
+				for _, layout := range []string{"left", "right"} {
+					t.Run(layout, func(t *testing.T) { test(t, p, layout) })
+				}
+			})
 		}
 	}
 	compare := func(t *testing.T, p program, layout, got string) {
@@ -135,6 +139,7 @@ func TestFeatures(t *testing.T) {
 func TestMisuseInKernels(t *testing.T) { testMisuse(t, "testdata/kernel_misuse.go") }
 
 func testMisuse(t *testing.T, path string) {
+	t.Parallel()
 	p := build(t, path)[0]
 	type misuse struct {
 		line    int

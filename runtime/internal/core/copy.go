@@ -22,13 +22,15 @@ func CheckCopy(name string, dst, src Handle, sameType bool) {
 }
 
 // sameArrangement reports whether two Views of equal extents are one run of memory each, in the same order.
-func sameArrangement(a, b Handle) bool {
+func sameArrangement(a, b Handle) bool { return sameStrides(a, b) && a.Contiguous() }
+
+func sameStrides(a, b Handle) bool {
 	for d, extent := range a.Extents() {
 		if extent > 1 && a.Strides()[d] != b.Strides()[d] {
 			return false
 		}
 	}
-	return a.Contiguous()
+	return true
 }
 
 func (h Handle) bytes() []byte { return unsafe.Slice((*byte)(h.Header().Data), h.Span()*h.ElementSize) }
@@ -43,15 +45,15 @@ func Copy(dst, src Handle, instance int) {
 	CheckCopy("par.DeepCopy", dst, src, true)
 	size := dst.Size() * dst.ElementSize
 	emit(protocol.Event{Kind: protocol.DeepCopy, Label: to.label, View: to.id, SourceView: from.id, Bytes: int64(size), Instance: instance})
-	switch same := sameArrangement(dst, src); {
-	case size == 0 || same && dst.Header().Data == src.Header().Data:
+	switch {
+	case size == 0 || dst.Header().Data == src.Header().Data && sameStrides(dst, src):
 	case dst.Overlaps(src): // so that the result does not depend on which worker is first
 		staged := src.clone()
 		arrange(staged, "", Properties{})
 		staged.Header().Data = alignUp(make([]byte, size+cacheLine), cacheLine)
 		copyStrided(staged, src)
 		copyStrided(dst, staged)
-	case same:
+	case sameArrangement(dst, src):
 		to, from := dst.bytes(), src.bytes()
 		spread(size, size, func(begin, end int) { copy(to[begin:end], from[begin:end]) })
 	default:

@@ -84,8 +84,11 @@ func (b *Box) prepare(label string) (tiles, iterations int) {
 	tiles, iterations = 1, 1
 	for d := range b.Rank {
 		extent := b.End[d] - b.Begin[d]
-		if b.End[d] < b.Begin[d] || extent < 0 || extent > 0 && iterations > most/extent {
+		if b.End[d] < b.Begin[d] || extent < 0 {
 			Fail("kernel %q: dimension %d cannot run from %d up to %d", label, d, b.Begin[d], b.End[d])
+		}
+		if extent > 0 && iterations > most/extent {
+			Fail("kernel %q: the MDRange from %v up to %v has more than %d iterations", label, b.Begin[:b.Rank], b.End[:b.Rank], most)
 		}
 		if b.Tile[d] == 0 {
 			if b.Tile[d] = 2; d == fastest {

@@ -100,6 +100,8 @@ func policies() {
 	fails(`kernel "k": cannot run the iterations from 5 up to 4`, func() { par.Scan("k", par.Range(5, 4), func(int, *int, bool) {}) })
 	fails(`the chunk size is 0, but must be at least 1`, func() { box.ChunkSize(0) })
 	fails(`kernel "k": dimension 1 cannot run from 3 up to 2`, func() { par.For("k", par.MDRange([2]int{0, 3}, [2]int{2, 2}), func([2]int) {}) })
+	fails(`kernel "k": the MDRange from [0 0] up to [4294967296 4294967296] has more than 4611686018427387904 iterations`,
+		func() { par.For("k", par.MDRange([2]int{}, [2]int{1 << 32, 1 << 32}), func([2]int) {}) })
 	fails(`Tiles was given 1 extents, for an MDRange of rank 2`, func() { box.Tiles(2) })
 	fails(`the tile's extent along dimension 1 is 0, but must be at least 1`, func() { box.Tiles(2, 0) })
 	fails(`only an MDRange has Tiles`, func() { par.Range(0, 1).Tiles(2) })
