@@ -26,11 +26,11 @@ func ExampleNewView1() {
 	particles := par.NewView1[particle]("particles", 100)
 	par.For("push", 100, func(i int) {
 		p := particles.At(i)
-		p.v[2] = -9.8
+		p.x[0], p.v[2] = float32(i), -9.8
 		particles.Set(i, p)
 	})
 	fmt.Println(particles.MirrorViewAndCopy().At(7))
-	// Output: {[0 0 0] [0 0 -9.8]}
+	// Output: {[7 0 0] [0 0 -9.8]}
 }
 
 func ExampleLayout() {

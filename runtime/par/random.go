@@ -68,7 +68,7 @@ func (g *XorShift64) Normal(mean, deviation float64) float64 {
 func isFloat[T Real]() bool { return T(1)/2 != 0 }
 
 func checkRange[T Real](low, high T) {
-	if !(low < high) || isFloat[T]() && float64(high)-float64(low) > math.MaxFloat64 {
+	if ordered := low < high; !ordered || isFloat[T]() && float64(high)-float64(low) > math.MaxFloat64 {
 		core.Fail("cannot draw a random number from %v up to %v: the range must be finite, and not empty", low, high)
 	}
 }
