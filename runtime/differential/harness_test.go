@@ -1,0 +1,127 @@
+package differential
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"stride/runtime/protocol"
+	"stride/runtime/runner"
+	"stride/sandbox"
+)
+
+func TestMain(m *testing.M) {
+	sandbox.ServeIfChild(runner.Serve)
+	os.Exit(m.Run())
+}
+
+// An outcome is what one program of a file printed.
+type outcome struct {
+	output   string
+	compiled bool
+}
+
+// A transcript is one run of a file. A program that did not end has no outcome.
+type transcript struct {
+	programs map[string]outcome
+	// failure is empty if the file ran to its end.
+	failure string
+}
+
+func parse(output, failure string) transcript {
+	run := transcript{map[string]outcome{}, failure}
+	var name string
+	var text strings.Builder
+	for line := range strings.Lines(output) {
+		switch word, rest, _ := strings.Cut(strings.TrimSpace(line), " "); word {
+		case "program":
+			name = rest
+			text.Reset()
+		case "compiled":
+			run.programs[name] = outcome{text.String(), rest == "true"}
+		default:
+			text.WriteString(line)
+		}
+	}
+	return run
+}
+
+func underGo(t *testing.T, source string) transcript {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "main.go")
+	if err := os.WriteFile(file, []byte(source), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	// Without optimisation Go builds sooner, and folds nothing that the other two must compute.
+	cmd := exec.CommandContext(t.Context(), "go", "run", "-gcflags=-N -l", file)
+	var complaints strings.Builder
+	cmd.Stderr = &complaints
+	output, err := cmd.Output()
+	if err != nil {
+		return parse(string(output), err.Error()+"\n"+complaints.String())
+	}
+	return parse(string(output), "")
+}
+
+type engine struct{ *sandbox.Sandbox }
+
+// newEngine uses $STRIDE_CC or cc.
+func newEngine(t *testing.T) engine {
+	t.Helper()
+	compiler := cmp.Or(os.Getenv("STRIDE_CC"), "cc")
+	box, err := sandbox.New(sandbox.Config{Compiler: compiler + " " + WitnessFlag, CacheDir: t.TempDir()})
+	if err != nil && os.Getenv("CI") != "" {
+		t.Fatal(err)
+	} else if err != nil {
+		t.Skip(err)
+	}
+	return engine{box}
+}
+
+func (e engine) run(t *testing.T, source string, interpret bool) transcript {
+	limits := sandbox.DefaultLimits()
+	limits.Time, limits.Output = 2*time.Minute, 64<<20
+	job := protocol.Job{Kind: protocol.Program, File: protocol.File{Name: "main.go", Source: []byte(source)}, CountAccesses: interpret}
+	var output strings.Builder
+	result := e.Run(t.Context(), limits, job, func(report protocol.Report) {
+		if report.Output != nil {
+			output.Write(report.Output.Data)
+		}
+	})
+	var failure string
+	if result.Verdict != protocol.OK {
+		failure = string(result.Verdict)
+		for _, diagnostic := range result.Diagnostics {
+			failure += "\n" + diagnostic.String()
+		}
+	}
+	return parse(output.String(), failure)
+}
+
+// A comparison is the three runs of one file.
+type comparison struct{ native, interpreted, compiled transcript }
+
+func (e engine) compare(t *testing.T, source string) comparison {
+	return comparison{underGo(t, source), e.run(t, source, true), e.run(t, source, false)}
+}
+
+func (c comparison) ended() bool {
+	return c.native.failure == "" && c.interpreted.failure == "" && c.compiled.failure == ""
+}
+
+// agree also requires that the program ran, and that nothing was compiled where nothing should be.
+func (c comparison) agree(program string) bool {
+	want, ran := c.native.programs[program]
+	return ran && !want.compiled && c.interpreted.programs[program] == want && c.compiled.programs[program].output == want.output
+}
+
+func (c comparison) describe(program string) string {
+	section := func(title string, run transcript) string {
+		return "--- " + title + "\n" + run.programs[program].output + run.failure + "\n"
+	}
+	return section("go run", c.native) + section("interpreted", c.interpreted) + section("compiled", c.compiled)
+}
