@@ -16,13 +16,19 @@ func YAx(A par.View2[float64], x, y par.View1[float64]) float64 {
 
 // main is for trying YAx out. Marking does not call it.
 func main() {
-	try("small", par.NewView2[float64]("A", 2, 3))
-	try("LayoutRight", par.NewView2[float64]("A", 1024, 1024, par.LayoutRight))
-	try("LayoutLeft", par.NewView2[float64]("A", 1024, 1024, par.LayoutLeft))
+	for _, layout := range []par.Layout{par.LayoutRight, par.LayoutLeft} {
+		if _, right := try(2, 3, layout); !right {
+			return
+		}
+		if rate, right := try(1024, 1024, layout); right {
+			fmt.Printf("%v: right, at %v\n", layout, rate)
+		}
+	}
 }
 
-func try(name string, A par.View2[float64]) {
-	n, m := A.Extent(0), A.Extent(1)
+// try calls YAx on numbers whose result is known, and says so if it is wrong.
+func try(n, m int, layout par.Layout) (rate par.Rate, right bool) {
+	A := par.NewView2[float64]("A", n, m, layout)
 	x := par.NewView1[float64]("x", m)
 	y := par.NewView1[float64]("y", n)
 	par.Fill(A, 1)
@@ -33,11 +39,10 @@ func try(name string, A par.View2[float64]) {
 	par.Fence()
 	timer := par.NewTimer()
 	got := YAx(A, x, y)
-	rate := timer.Bandwidth(8 * (n*m + m + n))
+	rate = timer.Bandwidth(8 * (n*m + m + n))
 
 	if got != want {
-		fmt.Printf("%s, %d × %d: got %.0f, want %.0f\n", name, n, m, got, want)
-		return
+		fmt.Printf("%d × %d, %v: got %.0f, want %.0f\n", n, m, layout, got, want)
 	}
-	fmt.Printf("%s, %d × %d: %.0f is right; %v\n", name, n, m, got, rate)
+	return rate, got == want
 }
