@@ -43,6 +43,9 @@ func newGradeCommand() *cobra.Command {
 			}
 			batch := grader.NewBatch(command.Context(), box, exercise, options)
 			outcomes := gradeAll(command.Context(), batch, paths)
+			if command.Context().Err() != nil {
+				return errors.New("interrupted, so no marks were given")
+			}
 			if err := batch.Err(); err != nil {
 				return err
 			}
