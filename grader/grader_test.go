@@ -17,6 +17,7 @@ import (
 
 	"stride/exercises"
 	"stride/grader"
+	"stride/internal/need"
 	"stride/runtime/protocol"
 	"stride/runtime/runner"
 	"stride/sandbox"
@@ -50,9 +51,7 @@ func options(seed uint64) grader.Options {
 func newBatch(t testing.TB, exercise *exercises.Exercise, options grader.Options) *grader.Batch {
 	t.Helper()
 	box, err := sandbox.New(sandbox.Config{CacheDir: t.TempDir()})
-	if err != nil {
-		t.Fatal(err)
-	}
+	need.NoError(t, err)
 	return grader.NewBatch(t.Context(), box, exercise, options)
 }
 

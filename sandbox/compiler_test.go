@@ -5,23 +5,14 @@ package sandbox
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"stride/internal/need"
 	"stride/runtime/protocol"
 )
-
-func need(t testing.TB, program string) {
-	t.Helper()
-	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") != "" {
-		t.Fatal(err)
-	} else if err != nil {
-		t.Skip(err)
-	}
-}
 
 // returning is a C file whose f(x) returns an expression.
 func returning(expression string) string {
@@ -36,7 +27,7 @@ func scripted(t *testing.T, script string) *Sandbox {
 func TestCompiledCodeRunsInTheRunner(t *testing.T) {
 	for _, name := range []string{"gcc", "clang"} {
 		t.Run(name, func(t *testing.T) {
-			need(t, name)
+			need.Program(t, name)
 			runner := start(t, newSandbox(t, Config{Compiler: name}), DefaultLimits())
 			sources := []string{
 				returning("x + 1"),
@@ -122,8 +113,8 @@ func TestCompilingIsOffTheClock(t *testing.T) {
 }
 
 func TestCompilerIsConfined(t *testing.T) {
-	need(t, "gcc")
-	need(t, "bash")
+	need.Program(t, "gcc")
+	need.Program(t, "bash")
 	t.Setenv("STRIDE_TEST_SECRET", "1")
 	dir := t.TempDir()
 	secret := writeFile(t, filepath.Join(dir, "secret"), returning("42"))
@@ -250,7 +241,7 @@ func TestEndlessCompileRequestsEndTheRunner(t *testing.T) {
 }
 
 func BenchmarkColdCompile(b *testing.B) {
-	need(b, "cc")
+	need.Program(b, "cc")
 	box := newSandbox(b, Config{Compiler: "cc"})
 	for i := 0; b.Loop(); i++ {
 		if library := box.libraries.get(b.Context(), returning(fmt.Sprint("x + ", i))); library.Object == nil {

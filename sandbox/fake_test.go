@@ -15,6 +15,7 @@ import (
 	"github.com/ebitengine/purego"
 	"golang.org/x/sys/unix"
 
+	"stride/internal/need"
 	"stride/runtime/protocol"
 )
 
@@ -222,6 +223,7 @@ func newSandbox(t testing.TB, config Config) *Sandbox {
 	if config.CacheDir == "" {
 		config.CacheDir = t.TempDir()
 	}
+	need.NoError(t, prepareIsolation())
 	box, err := New(config)
 	if err != nil {
 		t.Fatal(err)
