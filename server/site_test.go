@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"stride/internal/need"
 	"stride/runtime/protocol"
 	"stride/runtime/runner"
 	"stride/sandbox"
@@ -76,7 +77,7 @@ func withSandbox(t testing.TB, box sandbox.Config) func(*Config) {
 		var err error
 		box.CacheDir = t.TempDir()
 		config.Sandbox, err = sandbox.New(box)
-		check(t, err)
+		need.NoError(t, err)
 	}
 }
 

@@ -60,7 +60,9 @@ func (s *site) wrongAnswer(name string) string {
 }
 
 func TestSavedWorkSurvivesAKill(t *testing.T) {
-	dir := t.TempDir()
+	s := startSite(t)
+	s.stop()
+	dir := s.config.DataDir
 	process := exec.CommandContext(t.Context(), os.Args[0])
 	process.Env, process.Stderr = append(os.Environ(), dataVariable+"="+dir), t.Output()
 	stdout, err := process.StdoutPipe()
@@ -76,7 +78,7 @@ func TestSavedWorkSurvivesAKill(t *testing.T) {
 	check(t, process.Process.Kill())
 	_ = process.Wait() // reports the kill
 
-	s := startSite(t, func(config *Config) { config.DataDir = dir })
+	s.start()
 	c.base = s.base
 	contains(t, c.get(lessonURL), "// the last words</textarea>")
 	contains(t, c.get(exerciseURL), "// handed in", "Best mark 0 / 100")

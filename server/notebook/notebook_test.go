@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"stride/internal/need"
 	"stride/runtime/protocol"
 	"stride/runtime/runner"
 	"stride/sandbox"
@@ -21,9 +22,7 @@ func TestMain(m *testing.M) {
 
 func newPool(t *testing.T, capacity int, idle time.Duration) *Pool {
 	box, err := sandbox.New(sandbox.Config{CacheDir: t.TempDir()})
-	if err != nil {
-		t.Fatal(err)
-	}
+	need.NoError(t, err)
 	pool := NewPool(box, Config{Limits: sandbox.DefaultLimits(), Capacity: capacity, Idle: idle})
 	t.Cleanup(pool.Close)
 	return pool
