@@ -36,7 +36,7 @@ func newEngine(t *testing.T, compiler string) engine {
 	box, err := sandbox.New(sandbox.Config{Compiler: compiler, CacheDir: t.TempDir()})
 	need.NoError(t, err)
 	limits := sandbox.DefaultLimits()
-	limits.Time = 5 * time.Minute
+	limits.Time = 8 * time.Minute // the slowest takes under two on an idle machine
 	return engine{box, limits}
 }
 

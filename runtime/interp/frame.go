@@ -10,8 +10,9 @@ import (
 	"stride/runtime/protocol"
 )
 
-// maxDepth is the number of calls that may be in progress.
-const maxDepth = 100_000
+// maxDepth is the number of calls that may be in progress. It is low
+// enough for an endless recursion to reach in about a second.
+const maxDepth = 50_000
 
 // bytesPerCall is what a call in progress may take, with room for the stack to double.
 // Under a small memory limit, it keeps an endless recursion from being taken for a huge allocation.

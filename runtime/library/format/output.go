@@ -69,10 +69,10 @@ func (o *output) operand(operand any, d directive) {
 		return
 	}
 	v := o.open(operand)
-	switch {
-	case d.verb == 'T':
+	switch d.verb {
+	case 'T':
 		o.real(d, 's', v.name)
-	case d.verb == 'p':
+	case 'p':
 		o.pointer(v, d)
 	default:
 		o.value(v, d, visible, 0)
