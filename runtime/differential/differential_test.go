@@ -14,7 +14,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("seed", 1, "the seed of the first random program")
-	programs  = flag.Uint64("programs", 240, "the number of random programs")
+	programs  = flag.Uint64("programs", 400, "the number of random programs")
 	keep      = flag.String("keep", "", "a directory in which to leave each program that fails, as a file that go run accepts")
 )
 

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"stride/internal/need"
 	"stride/runtime/protocol"
 	"stride/runtime/runner"
 	"stride/sandbox"
@@ -74,11 +75,7 @@ func newEngine(t *testing.T) engine {
 	t.Helper()
 	compiler := cmp.Or(os.Getenv("STRIDE_CC"), "cc")
 	box, err := sandbox.New(sandbox.Config{Compiler: compiler + " " + WitnessFlag, CacheDir: t.TempDir()})
-	if err != nil && os.Getenv("CI") != "" {
-		t.Fatal(err)
-	} else if err != nil {
-		t.Skip(err)
-	}
+	need.NoError(t, err)
 	return engine{box}
 }
 

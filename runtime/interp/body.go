@@ -42,8 +42,10 @@ type body struct {
 func (b *body) finish(statements string) {
 	var parts []reflect.Type
 	var declarations, addresses strings.Builder
-	for i, r := range b.registers {
-		if r.inYaegi {
+	for i := range b.registers {
+		// Arithmetic that nothing uses has named its registers, though it may have left no statement.
+		r := &b.registers[i]
+		if r.inYaegi = r.inYaegi && statements != ""; r.inYaegi {
 			fmt.Fprintf(&declarations, "var r%d %v\n", i, r.erased)
 			fmt.Fprintf(&addresses, ", &r%d", i)
 		} else if r.constant == nil {

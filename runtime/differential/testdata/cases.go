@@ -6,6 +6,7 @@ func main() {
 	run("pointerKeptInLoopVariable", pointerKeptInLoopVariable)
 	run("constantCallInLoopTest", constantCallInLoopTest)
 	run("callLeftOfAnd", callLeftOfAnd)
+	run("onlyUnusedArithmetic", onlyUnusedArithmetic)
 	run("mathAtTheEdges", mathAtTheEdges)
 	run("panicAfterSeveralStretches", panicAfterSeveralStretches)
 	run("indexThatWrapsBackIntoRange", indexThatWrapsBackIntoRange)
@@ -54,6 +55,17 @@ func callLeftOfAnd() {
 	})
 	compiled = v.At(2) == 1
 	fmt.Println(v.At(1), v.At(2) != 0)
+}
+
+// The closure leaves nothing for yaegi to do.
+func onlyUnusedArithmetic() {
+	calls := 0
+	set := func(x, y int) { x, calls = -x, y }
+	for i := range 2 {
+		witness()
+		set(i, i)
+	}
+	fmt.Println(calls)
 }
 
 func mathAtTheEdges() {
