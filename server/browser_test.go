@@ -160,6 +160,24 @@ func TestBrowserLosesNoWork(t *testing.T) {
 	})
 }
 
+func TestBrowserForgetsAnEditThatWasTakenBack(t *testing.T) {
+	const cell = "go-basics"
+	withEachEditor(t, func(t *testing.T, b *tab) {
+		b.visit(lessonURL)
+		b.write(cell, "// my work")
+		b.see("#save-state", "Saved")
+		// Without timers, no save can come between the slip and its undoing.
+		b.eval(`(setTimeout = () => 0, Array.from({length: 10000}, (_, id) => clearInterval(id)).length)`)
+		b.write(cell, "x")
+		b.write(cell, "// my work")
+		b.see("#save-state", "Saved")
+		b.visit(lessonURL)
+		if got := b.eval(`(e => e.value ?? e.innerText)(document.querySelector(%s))`, in(cell, editor)); got != "// my work" {
+			t.Errorf("after a reload the cell holds %q", got)
+		}
+	})
+}
+
 func TestBrowserPagesAreAccessibleAndFitAPhone(t *testing.T) {
 	axe, err := os.ReadFile("../node_modules/axe-core/axe.min.js")
 	need.NoError(t, err) // make installs it

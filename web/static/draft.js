@@ -22,6 +22,8 @@ export class Draft {
   #stored;
   #onChange;
   #saving = false;
+  /** @type {string | undefined} The text that this tab last put in the backup. */
+  #backedUp;
   /** @type {string[]} Texts that were sent without an answer, any of which the server may hold. */
   #unanswered = [];
   #saveAfterPause = debounce(PAUSE_MS, () => this.save());
@@ -110,9 +112,15 @@ export class Draft {
     const { source, setAside } = this;
     const backup = { source, setAside, version: this.#stored.version, unanswered: this.#unanswered };
     withStorage((storage) => {
-      if (!this.saved) storage.setItem(this.#backupKey, JSON.stringify(backup));
-      // Another tab's unsaved text is not ours to drop.
-      else if (JSON.parse(storage.getItem(this.#backupKey) ?? "{}").source === source) storage.removeItem(this.#backupKey);
+      if (!this.saved) {
+        storage.setItem(this.#backupKey, JSON.stringify(backup));
+        this.#backedUp = source;
+        return;
+      }
+      // An edit that was taken back must not return at the next load. Another tab's unsaved text is not ours to drop.
+      const kept = JSON.parse(storage.getItem(this.#backupKey) ?? "{}").source;
+      if (kept === source || kept === this.#backedUp) storage.removeItem(this.#backupKey);
+      this.#backedUp = undefined;
     });
   }
 }
