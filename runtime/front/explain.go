@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"stride/runtime/library"
 )
@@ -24,8 +25,14 @@ func explainSyntax(message string, text []byte, offset int) string {
 	if message == "exceeded max nesting depth" {
 		return tooDeep
 	}
-	if strings.HasPrefix(message, "expected 'package'") {
+	if strings.HasPrefix(message, "expected 'package'") || len(bytes.TrimSpace(text)) == 0 {
 		return "syntax error: a file must begin with package main"
+	}
+	if strings.Contains(message, "'ILLEGAL'") && offset < len(text) {
+		return "syntax error: " + explainCharacter(text[offset:])
+	}
+	if strings.HasSuffix(message, "newline before {") {
+		return "syntax error: an opening { belongs at the end of the line above"
 	}
 	if offset == len(text) {
 		message = strings.NewReplacer("found '}'", "found the end of the text", "found 'EOF'", "found the end of the text").Replace(message)
@@ -34,6 +41,16 @@ func explainSyntax(message string, text []byte, offset int) string {
 		message += "; in a file, statements belong inside a function"
 	}
 	return "syntax error: " + message
+}
+
+// explainCharacter names the character that text begins with, for which Go has no use.
+func explainCharacter(text []byte) string {
+	r, _ := utf8.DecodeRune(text)
+	message := fmt.Sprintf("the character %#U has no meaning in Go", r)
+	if r == '#' {
+		message += "; a comment begins with //, and a package is brought in with import"
+	}
+	return message
 }
 
 // explainClash explains a mismatch between a type and the one of the same name that replaced it.
@@ -47,6 +64,8 @@ func explainClash(message string) string {
 
 // explain gives a type error's message, with advice for the mistakes that Kokkos's users make in Go.
 func (c *checked) explain(e types.Error) string {
+	// A cell's last expression is checked as such an assignment, which the learner did not write.
+	e.Msg = strings.Replace(e.Msg, " in assignment to _ identifier", "", 1)
 	enclosing := c.enclosing(e.Pos)
 	if name, ok := strings.CutPrefix(e.Msg, "undefined: "); ok {
 		if letter := foreignLetter(name); letter != "" {

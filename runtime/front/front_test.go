@@ -96,7 +96,8 @@ func TestEncodingsAreNamed(t *testing.T) {
 		program + "var\u00A0x int":  "main.go:3:4: no-break space",
 		program + "var x\u200B int": "main.go:3:6: invisible character (U+200B)",
 		program + "var x = 1 +":     "main.go:3:12: syntax error",
-		"":                          "main.go:1:1: syntax error",
+		program + "\x1a":            "main.go:3:1: syntax error: the character U+001A has no meaning",
+		"":                          "main.go:1:1: syntax error: a file must begin with package main",
 	} {
 		if got := reject(t, text).Error(); !strings.Contains(got, want) {
 			t.Errorf("%q: got %q, want %q", text, got, want)
