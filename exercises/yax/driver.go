@@ -13,9 +13,10 @@ func YAx(A par.View2[float64], x, y par.View1[float64]) float64
 
 // Drive tries each group's shapes from the smallest up, so that the first
 // failure is the easiest to follow. The groups most likely to panic come last.
+// In the largest square, one iteration that does every row must stand out from one that does a few.
 func Drive() {
 	random := generator{exam.Seed()}
-	tryShapes(&random, "square", [][2]int{{2, 2}, {7, 7}, {16, 16}})
+	tryShapes(&random, "square", [][2]int{{2, 2}, {7, 7}, {19, 19}})
 	tryShapes(&random, "oblong", [][2]int{{2, 3}, {3, 2}, {5, 13}, {37, 11}, {257, 3}, {3, 259}})
 	tryShapes(&random, "edge", [][2]int{{1, 1}, {1, 9}, {9, 1}, {0, 4}, {4, 0}})
 }
