@@ -94,14 +94,20 @@ func (b *Batch) run(ctx context.Context, answer protocol.File) *transcript {
 	job := protocol.Job{
 		Kind:   protocol.Exam,
 		File:   answer,
-		Driver: &b.exercise.Driver,
+		Driver: driverOf(b.exercise),
 		Seed:   b.options.Seed,
-		// On one thread, a mark cannot depend on how threads happened to interleave.
-		Space:         protocol.Serial,
+		// Several workers show up an answer that needs there to be one. They are
+		// interpreted and take turns, so no mark depends on how threads interleave.
+		Space:         protocol.Threads,
 		Tools:         []protocol.Tool{protocol.EventLog},
 		CountAccesses: true,
 	}
 	t := newTranscript()
 	t.finish(b.box.Run(ctx, b.options.Limits, job, t.add))
 	return t
+}
+
+// driverOf names the driver after its exercise, so that a submission called driver.go is not taken for it.
+func driverOf(exercise *exercises.Exercise) *protocol.File {
+	return &protocol.File{Name: exercise.Name + "/" + exercise.Driver.Name, Source: exercise.Driver.Source}
 }

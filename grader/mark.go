@@ -15,7 +15,7 @@ func mark(exercise *exercises.Exercise, reference, submission *transcript) Repor
 		Exercise:    exercise.Name,
 		MaxScore:    exercise.MaxScore(),
 		Verdict:     submission.result.Verdict,
-		Diagnostics: learnerDiagnostics(submission.result.Diagnostics, exercise.Driver.Name),
+		Diagnostics: learnerDiagnostics(submission.result.Diagnostics, driverOf(exercise).Name),
 		Output:      submission.printed(),
 	}
 	passed := map[string]bool{}
@@ -90,6 +90,8 @@ func notReached(submission *transcript) string {
 
 func describeEnding(verdict protocol.Verdict) string {
 	switch verdict {
+	case protocol.Rejected:
+		return "a kernel was refused"
 	case protocol.Panicked:
 		return "the program panicked"
 	case protocol.TimeLimit:

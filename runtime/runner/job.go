@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -20,6 +21,9 @@ import (
 
 const noCompilerNote = "No C compiler was found, so everything was interpreted, about a thousand times slower. " +
 	"Times from this run say nothing of the hardware. Install gcc or clang for real speed."
+
+// countedWorkers share a launch whose accesses are counted, so that its result is the same on any machine.
+const countedWorkers = 3
 
 func (r *runner) run(job *protocol.Job) (result protocol.Result) {
 	start, paused := time.Now(), core.Paused()
@@ -80,6 +84,9 @@ func (r *runner) configure(job *protocol.Job) (finish func(*protocol.Result)) {
 	if slices.Contains(job.Tools, protocol.MemoryHighWater) {
 		highWater = tools.NewHighWater(core.LiveBytes())
 		config.Hooks, config.ExactPeak = append(config.Hooks, highWater.Hear), true
+	}
+	if job.CountAccesses {
+		runtime.GOMAXPROCS(countedWorkers)
 	}
 	core.Configure(config)
 	r.host.Options = backend.Options{Interpret: job.CountAccesses, Stdout: stdout, Stderr: stderr}

@@ -2,7 +2,7 @@
 
 // = in place of +=.
 //
-// want 0 "square 2 × 2, LayoutRight: result: got"
+// want 0 "square 7 × 7, LayoutRight: result: got"
 package main
 
 import "stride/runtime/par"
