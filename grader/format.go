@@ -91,8 +91,8 @@ func (o Outcome) text() string {
 		text.WriteString(strings.ReplaceAll(strings.ReplaceAll(diagnostic.String(), "\n\t", "\n"), "\n", "\n\t") + "\n")
 	}
 	fmt.Fprintf(&text, "%s: %d/%d\n", name, report.Score, report.MaxScore)
-	if report.Verdict == protocol.Rejected {
-		return text.String() // nothing ran, so the checks have nothing to add
+	if report.Verdict == protocol.Rejected && report.Score == 0 {
+		return text.String() // the diagnostics say it all
 	}
 	for _, check := range report.Checks {
 		status := "FAIL"

@@ -151,6 +151,27 @@ func TestFailuresOfTheLearnerAreMarked(t *testing.T) {
 	}
 }
 
+// A kernel behind an interface is found only when it is launched, by which time marks may have been earned.
+func TestKernelRefusedAtItsLaunchEndsTheRun(t *testing.T) {
+	exercise := yax(t)
+	answer := edited(t, exercise.Solution, "return par", "if A.Size() == 0 { any(hidden{}).(interface{ run() }).run() }\nreturn par")
+	answer.Source = append(answer.Source, `type hidden struct{}
+		func (hidden) run() { count := 0; par.For("count", 3, func(int) { count++ }) }`...)
+	report, text := grade(t, newBatch(t, exercise, options(1)), answer)
+	if report.Score != 90 || report.Verdict != protocol.Rejected || !strings.Contains(text, "edge 0 × 4, LayoutRight: a kernel was refused") {
+		t.Errorf("got %s and\n%s", report.Verdict, text)
+	}
+}
+
+func TestAnswerNamedLikeTheDriverKeepsItsPositions(t *testing.T) {
+	exercise := yax(t)
+	answer := edited(t, exercise.Solution, "x.At(i)", "x.At(-1)")
+	answer.Name = exercise.Driver.Name
+	if _, text := grade(t, newBatch(t, exercise, options(1)), answer); !strings.HasPrefix(text, "driver.go:12:") {
+		t.Error(text)
+	}
+}
+
 func TestTimeoutKeepsEarlierMarksButNeverPasses(t *testing.T) {
 	t.Parallel()
 	exercise, impatient := yax(t), options(1)

@@ -50,9 +50,8 @@ func (s *Session) Exam(file, driver protocol.File) (*Unit, error) {
 		return nil, err
 	}
 	unit := &Unit{
-		Packages: []*ssa.Package{answer, examiner},
-		Entries:  []*ssa.Function{answer.Func("init"), examiner.Func("init"), drive},
-		Links:    map[*ssa.Function]*ssa.Function{},
+		Entries: []*ssa.Function{answer.Func("init"), examiner.Func("init"), drive},
+		Links:   map[*ssa.Function]*ssa.Function{},
 	}
 	for _, want := range wanted {
 		unit.Links[want] = answer.Func(want.Name())

@@ -51,7 +51,8 @@ func NewSession() *Session {
 
 // Unit is accepted source, ready to run.
 type Unit struct {
-	// Packages are the learner's, and then the driver's.
+	// Packages have all their kernels checked, whether or not an entry reaches them.
+	// An exam has none, so that a kernel which marking never launches costs no mark.
 	Packages []*ssa.Package
 	// Entries are to be called in order: initialisers, then main or Drive.
 	Entries []*ssa.Function
