@@ -17,6 +17,7 @@ import (
 
 	"stride/exercises"
 	"stride/grader"
+	"stride/internal/need"
 	"stride/runtime/protocol"
 	"stride/runtime/runner"
 	"stride/sandbox"
@@ -50,9 +51,7 @@ func options(seed uint64) grader.Options {
 func newBatch(t testing.TB, exercise *exercises.Exercise, options grader.Options) *grader.Batch {
 	t.Helper()
 	box, err := sandbox.New(sandbox.Config{CacheDir: t.TempDir()})
-	if err != nil {
-		t.Fatal(err)
-	}
+	need.NoError(t, err)
 	return grader.NewBatch(t.Context(), box, exercise, options)
 }
 
@@ -149,6 +148,27 @@ func TestFailuresOfTheLearnerAreMarked(t *testing.T) {
 				t.Errorf("got %s and\n%s", report.Verdict, text)
 			}
 		})
+	}
+}
+
+// A kernel behind an interface is found only when it is launched, by which time marks may have been earned.
+func TestKernelRefusedAtItsLaunchEndsTheRun(t *testing.T) {
+	exercise := yax(t)
+	answer := edited(t, exercise.Solution, "return par", "if A.Size() == 0 { any(hidden{}).(interface{ run() }).run() }\nreturn par")
+	answer.Source = append(answer.Source, `type hidden struct{}
+		func (hidden) run() { count := 0; par.For("count", 3, func(int) { count++ }) }`...)
+	report, text := grade(t, newBatch(t, exercise, options(1)), answer)
+	if report.Score != 90 || report.Verdict != protocol.Rejected || !strings.Contains(text, "edge 0 × 4, LayoutRight: a kernel was refused") {
+		t.Errorf("got %s and\n%s", report.Verdict, text)
+	}
+}
+
+func TestAnswerNamedLikeTheDriverKeepsItsPositions(t *testing.T) {
+	exercise := yax(t)
+	answer := edited(t, exercise.Solution, "x.At(i)", "x.At(-1)")
+	answer.Name = exercise.Driver.Name
+	if _, text := grade(t, newBatch(t, exercise, options(1)), answer); !strings.HasPrefix(text, "driver.go:12:") {
+		t.Error(text)
 	}
 }
 
