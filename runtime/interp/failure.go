@@ -67,6 +67,9 @@ func (m *Machine) catch(panicked any) *thrown {
 			t.value, t.trace = fault.Value, append(fault.Trace, t.trace[1:]...)
 		}
 		t.verdict, t.message = m.verdictOn(t.value)
+		if isOurFault(panicked) {
+			t.verdict, t.message = protocol.Internal, fmt.Sprint(panicked)
+		}
 		if refusal, ok := t.value.(*kernel.Refusal); ok {
 			t.trace = append(refusal.Trace, t.trace...)
 		}

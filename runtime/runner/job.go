@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -90,7 +89,7 @@ func (r *runner) configure(job *protocol.Job) (finish func(*protocol.Result)) {
 		config.Hooks, config.ExactPeak = append(config.Hooks, highWater.Hear), true
 	}
 	if job.CountAccesses {
-		runtime.GOMAXPROCS(countedWorkers)
+		config.Workers = countedWorkers
 	}
 	core.Configure(config)
 	r.host.Options = backend.Options{Interpret: job.CountAccesses, Stdout: stdout, Stderr: stderr}

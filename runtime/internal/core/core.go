@@ -19,6 +19,9 @@ import (
 type Config struct {
 	Space protocol.Space // from STRIDE_SPACE if empty
 
+	// Workers is the concurrency of the threads space, if that is not to be the number of cores.
+	Workers int
+
 	// MemoryLimit bounds the bytes of the Views that are alive, unless it is 0.
 	MemoryLimit int64
 	// ExactPeak frees dead Views before every new peak, however small the allocation.
@@ -51,7 +54,7 @@ var workerCount int
 // Concurrency is the number of workers among which a launch is divided.
 func Concurrency() int {
 	if workerCount == 0 {
-		workerCount = runtime.GOMAXPROCS(0)
+		workerCount = cmp.Or(config.Workers, runtime.GOMAXPROCS(0))
 		if Space() == string(protocol.Serial) {
 			workerCount = 1
 		}
