@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"bytes"
 	"go/token"
 	"io"
 	"slices"
@@ -30,6 +31,7 @@ type routine struct {
 	unit      *unit
 	entry     uintptr
 	arguments []uint64
+	share     core.Share
 
 	// busy is how long a kernel has run, until it is worth compiling again for the Views that it is given.
 	busy        time.Duration
@@ -58,14 +60,28 @@ func (h *Host) Kernel(memory kernel.Memory) core.Share {
 		return nil
 	}
 	h.awaitAll()
+	if r.share == nil {
+		r.share = h.shareOf(r)
+	}
+	if general.busy >= specialiseAfter {
+		return r.share
+	}
 	return func(worker, begin, end int) {
-		if worker == 0 && general.busy < specialiseAfter {
+		if worker == 0 {
 			defer func(start time.Time) { general.busy += time.Since(start) }(time.Now())
 		}
-		if site := h.call(r, worker, begin, end); site != nil {
+		r.share(worker, begin, end)
+	}
+}
+
+// shareOf is made once, and reads nothing that a launch writes, so the other cores keep it in their caches.
+func (h *Host) shareOf(r *routine) core.Share {
+	code, frames := r.code(), h.frames
+	return func(worker, begin, end int) {
+		if site := code.call(frames[worker], worker, begin, end); site != nil {
 			// Earlier iterations go on, so that the failure reported is the first, as on one thread.
-			stop(h.frames[worker+1:], 1)
-			h.raise(site, worker)
+			stop(frames[worker+1:], 1)
+			raise(site, frames[worker])
 		}
 	}
 }
@@ -102,10 +118,11 @@ func (h *Host) begin(r *routine, memory kernel.Memory) {
 	}
 	for _, input := range r.Routine.Inputs {
 		address, word := input.Place.Address(memory), &r.arguments[input.Word]
-		if input.Copied {
-			copy(unsafe.Slice((*byte)(unsafe.Pointer(word)), input.Size), unsafe.Slice((*byte)(address), input.Size))
-		} else {
+		to, from := unsafe.Slice((*byte)(unsafe.Pointer(word)), input.Size), unsafe.Slice((*byte)(address), input.Size)
+		if !input.Copied {
 			*word = uint64(uintptr(address))
+		} else if !bytes.Equal(to, from) { // writing the same again would take it from the other cores' caches
+			copy(to, from)
 		}
 	}
 	h.running = r
@@ -117,20 +134,29 @@ func (h *Host) begin(r *routine, memory kernel.Memory) {
 	}
 }
 
+// code is what a call of a loaded routine needs.
+type code struct {
+	entry     uintptr
+	arguments *uint64
+	sites     []kernel.Site
+}
+
+func (r *routine) code() code { return code{r.entry, &r.arguments[0], r.Routine.Sites} }
+
 // call returns the site at which the routine stopped, or nil.
-func (h *Host) call(r *routine, worker, begin, end int) *kernel.Site {
-	site, _, _ := purego.SyscallN(r.entry, uintptr(unsafe.Pointer(&r.arguments[0])), uintptr(unsafe.Pointer(h.frames[worker])),
+func (c code) call(frame *kernel.Frame, worker, begin, end int) *kernel.Site {
+	site, _, _ := purego.SyscallN(c.entry, uintptr(unsafe.Pointer(c.arguments)), uintptr(unsafe.Pointer(frame)),
 		uintptr(worker), uintptr(begin), uintptr(end))
 	if site == 0 {
 		return nil
 	}
-	return &r.Routine.Sites[site-1]
+	return &c.sites[site-1]
 }
 
-func (h *Host) raise(site *kernel.Site, worker int) {
+func raise(site *kernel.Site, frame *kernel.Frame) {
 	defer func() { panic(&Fault{recover(), slices.Clone(site.Trace)}) }()
 	if site.Raise != nil {
-		site.Raise(h.frames[worker].Operands[:])
+		site.Raise(frame.Operands[:])
 	}
 	panic(Interrupted{})
 }

@@ -7,7 +7,6 @@ package backend
 
 import (
 	"io"
-	"runtime"
 	"sync/atomic"
 
 	"golang.org/x/tools/go/ssa"
@@ -50,10 +49,10 @@ type Host struct {
 	wake        chan struct{}
 }
 
-// NewHost returns a Host that has loaded nothing yet.
-func NewHost(compile Compiler) *Host {
+// NewHost returns a Host for so many cores, which has loaded nothing yet.
+func NewHost(compile Compiler, cores int) *Host {
 	h := &Host{compile: compile, translator: kernel.NewTranslator(), loops: map[*ssa.BasicBlock]*Loop{}, wake: make(chan struct{}, 1)}
-	h.frames = make([]*kernel.Frame, runtime.GOMAXPROCS(0))
+	h.frames = make([]*kernel.Frame, cores)
 	for i := range h.frames {
 		h.frames[i] = new(kernel.Frame)
 	}

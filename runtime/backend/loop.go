@@ -56,9 +56,9 @@ func (l *Loop) Run(memory kernel.Memory) *ssa.BasicBlock {
 		return nil
 	}
 	h.begin(r, memory)
-	site := h.call(r, 0, 0, 0)
+	site := r.code().call(h.frames[0], 0, 0, 0)
 	if site.Exit == nil {
-		h.raise(site, 0)
+		raise(site, h.frames[0])
 	}
 	for _, output := range site.Outputs {
 		memory.SetRegister(output.Value, unsafe.Pointer(&r.arguments[output.Word]))

@@ -92,7 +92,19 @@ func runDefers(f *frame) {
 
 func (l *lowering) makeClosure(instr *ssa.MakeClosure) {
 	dst, fn, sources := l.reg(instr), l.m.function(instr.Fn.(*ssa.Function)), l.regs(instr.Bindings)
-	l.host(func(f *frame) { *reg[*Closure](f, dst) = &Closure{fn, f.snapshot(sources)} })
+	if fn.source.Parent() == nil { // a method value, which holds its receiver
+		l.host(func(f *frame) { *reg[*Closure](f, dst) = &Closure{fn, f.snapshot(sources)} })
+		return
+	}
+	l.host(func(f *frame) {
+		// The bindings are all pointers, so one allocation holds both them and their addresses.
+		words := make([]unsafe.Pointer, 2*len(sources))
+		bindings, pointers := words[:len(sources)], words[len(sources):]
+		for i, src := range sources {
+			bindings[i], pointers[i] = unsafe.Pointer(&pointers[i]), *reg[unsafe.Pointer](f, src)
+		}
+		*reg[*Closure](f, dst) = &Closure{fn, bindings}
+	})
 }
 
 // raise lowers a call of panic, or one of go/ssa's checks on a range over a function.

@@ -2,10 +2,12 @@ package interp
 
 import (
 	"cmp"
+	"reflect"
 	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
 
+	"stride/runtime/backend"
 	"stride/runtime/internal/core"
 	"stride/runtime/internal/flow"
 	"stride/runtime/kernel"
@@ -17,26 +19,44 @@ func (m *Machine) launch(_ *Closure, args []unsafe.Pointer, _ unsafe.Pointer) {
 	share := m.host.Kernel(memory{machine: m, share: args[3]})
 	compiled := share != nil
 	if !compiled {
-		share = func(worker, begin, end int) {
-			closure.call([]unsafe.Pointer{unsafe.Pointer(&worker), unsafe.Pointer(&begin), unsafe.Pointer(&end)}, nil)
-		}
-	}
-	if m.Accesses != nil {
-		share = m.Accesses.Launch(share)
+		share = m.interpretedShare(closure)
 	}
 	defer func() {
 		// A kernel's panic is classified while it is still known to be one.
 		defer func() { m.inKernel = false }()
 		if r := recover(); r != nil {
+			_, isFault := r.(*backend.Fault)
+			m.inKernel = m.inKernel || isFault
 			panic(m.catch(r))
 		}
 	}()
-	core.Dispatch(pattern, label, work, compiled, func(worker, begin, end int) {
-		if worker == 0 {
-			m.inKernel = true
-		}
-		share(worker, begin, end)
-	})
+	core.Dispatch(pattern, label, work, compiled, share)
+}
+
+func (m *Machine) interpretedShare(closure *Closure) core.Share {
+	share := func(worker, begin, end int) {
+		m.inKernel = true
+		closure.call([]unsafe.Pointer{unsafe.Pointer(&worker), unsafe.Pointer(&begin), unsafe.Pointer(&end)}, nil)
+	}
+	if m.Accesses != nil {
+		return m.Accesses.Launch(share)
+	}
+	return share
+}
+
+func total[T int | int64 | float32 | float64](values []T) (sum T) {
+	for _, value := range values {
+		sum += value
+	}
+	return sum
+}
+
+// addUp is par's, for the sums that are common. Interpreting its loop would double the cost of a small reduction.
+func addUp(element reflect.Kind) callable {
+	return map[reflect.Kind]callable{
+		reflect.Int: direct1(total[int]), reflect.Int64: direct1(total[int64]),
+		reflect.Float32: direct1(total[float32]), reflect.Float64: direct1(total[float64]),
+	}[element]
 }
 
 // loopHeader adds the step that polls for a Stop and, once the loop has been compiled, runs it.

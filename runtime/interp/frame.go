@@ -73,6 +73,10 @@ func (m *Machine) prepare(source *ssa.Function) callable {
 		return m.viewAccess(source)
 	case intrinsic.Launch:
 		return m.launch
+	case intrinsic.AddUp:
+		if call := addUp(m.typeOf(resultsOf(source.Signature)).erased.Kind()); call != nil {
+			return call
+		}
 	}
 	if source.Blocks == nil {
 		return m.nativeFunction(source)

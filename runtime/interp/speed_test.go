@@ -22,7 +22,7 @@ func BenchmarkPrograms(b *testing.B) {
 		}
 		b.Run(filepath.Base(name), func(b *testing.B) {
 			for b.Loop() {
-				session, host := front.NewSession(), backend.NewHost(nil)
+				session, host := front.NewSession(), backend.NewHost(nil, 1)
 				unit, err := session.Program(protocol.File{Name: name, Source: source})
 				if err != nil {
 					b.Fatal(err)

@@ -157,6 +157,9 @@ func (t *Type) allocate() unsafe.Pointer {
 	if !t.hasPointers {
 		return unsafe.Pointer(unsafe.SliceData(make([]uint64, (t.size+layout.Word-1)/layout.Word)))
 	}
+	if t.size == layout.Word {
+		return unsafe.Pointer(new(unsafe.Pointer))
+	}
 	return reflect.New(t.erased).UnsafePointer()
 }
 

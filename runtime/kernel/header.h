@@ -33,8 +33,9 @@ typedef struct Frame {
 #define INF __builtin_inf()
 #define NAN f64_from(0x7ff8000000000001UL)
 
-// stretch is how many iterations run between two polls, when one more than later are left.
-INLINE i64 stretch(u64 later) { return later < 16384 ? later + 1 : 16384; }
+// STRETCH sets how many iterations run before the next poll, and whether any remain then, when later + 1 are left.
+#define STRETCH(trips, more, later) trips = (later) + 1; if (RARELY((later) >= 16384)) trips = 16384, more = 1
+INLINE u64 least(u64 a, u64 b) { return a < b ? a : b; }
 
 // leaves says whether an index that moves in equal steps may leave [0, length) during a stretch.
 // Small steps cannot wrap around in that time, so the two ends tell.

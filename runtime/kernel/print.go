@@ -38,10 +38,14 @@ type printer struct {
 	names        int
 	labels       map[*block]int
 	siteNumbers  map[*Site]int
+	polls        map[*block]*Site
+	// resumes names, for the header of a loop that has two copies, the flag that says it has another stretch to run.
+	resumes map[*block]string
 }
 
 func (b *builder) print() *Routine {
 	p := &printer{builder: b, routine: &Routine{Words: b.outputWords}, labels: map[*block]int{}, siteNumbers: map[*Site]int{}}
+	p.polls, p.resumes = map[*block]*Site{}, map[*block]string{}
 	if b.region == nil {
 		p.liftShapes()
 	}
@@ -197,9 +201,10 @@ func (p *printer) block(b *block) {
 			counted = p.analyseLoop(loop)
 		}
 		if counted == nil || !counted.isBrief() {
-			p.line("POLL(%d);", p.siteNumber(new(Site), b.where))
 			if counted != nil && counted.gains() {
 				p.uncheckedCopy(counted)
+			} else {
+				p.line("%s", p.poll(b))
 			}
 		}
 	}
@@ -207,6 +212,13 @@ func (p *printer) block(b *block) {
 		p.statement(v)
 	}
 	p.terminator(b, nil)
+}
+
+func (p *printer) poll(header *block) string {
+	if p.polls[header] == nil {
+		p.polls[header] = new(Site)
+	}
+	return fmt.Sprintf("POLL(%d);", p.siteNumber(p.polls[header], header.where))
 }
 
 // terminator ends a block. Jumps inside the unchecked loop, if there is one, stay in its unchecked copy.
@@ -244,9 +256,11 @@ func (p *printer) jump(from, to *block, unchecked *countedLoop) string {
 		}
 		fmt.Fprintf(&moves, "%s = %s; ", p.ref(phi), source)
 	}
-	prefix := "B"
+	transfer := fmt.Sprintf("goto B%d;", p.labels[to])
 	if unchecked != nil && unchecked.Contains(to) {
-		prefix = "U"
+		transfer = fmt.Sprintf("goto U%d;", p.labels[to])
+	} else if more := p.resumes[to]; more != "" && p.graph.Dominates(to, from) {
+		transfer = fmt.Sprintf("%s if (%s) %s goto C%d;", p.poll(to), more, transfer, p.labels[to])
 	}
-	return fmt.Sprintf("%s%sgoto %s%d;", &saves, &moves, prefix, p.labels[to])
+	return saves.String() + moves.String() + transfer
 }

@@ -7,10 +7,13 @@ import (
 )
 
 // uncheckedCopy writes, at the top of a loop's header, a copy that runs the next stretch of iterations without
-// the checks that are sure to pass. If any might fail, the ordinary copy that follows runs one iteration.
-// So a panic comes exactly where Go's would, and the header's poll is made once in each stretch.
+// the checks that are sure to pass. If any might fail, the ordinary copy that follows runs in its place, so a panic
+// comes exactly where Go's would. Only a loop of several stretches comes back to the top, to poll and test again.
 func (p *printer) uncheckedCopy(c *countedLoop) {
 	ordinary := fmt.Sprint("goto C", p.labels[c.Header], ";")
+	more := p.newScalar(boolean, "more")
+	p.resumes[c.Header] = more
+	p.line("%s = 0;", more)
 	for _, v := range c.hoisted {
 		if v.op == opCheck {
 			p.line("if (RARELY(%s)) %s", p.expand(v), ordinary)
@@ -30,22 +33,9 @@ func (p *printer) uncheckedCopy(c *countedLoop) {
 	}
 	trips, limit := p.newScalar(i64, "trips"), p.newScalar(i64, "limit")
 	p.line("if (RARELY(!(%s %v %s))) %s", first, c.relation, bound, ordinary)
-	p.line("%s = stretch((%s) / %d);", trips, distance, max(c.step, -c.step))
+	p.line("STRETCH(%s, %s, (%s) / %d);", trips, more, distance, max(c.step, -c.step))
 	p.line("%s = %s;", limit, p.affine(c, c.tested, trips))
-
-	var guards []string
-	for _, check := range c.ranged {
-		last := trips
-		if check.block != c.test && p.graph.Dominates(c.test, check.block) {
-			last = "(" + trips + " - 1)"
-		}
-		index := check.args[0]
-		guard := fmt.Sprintf("%s, %s, %s, %s", p.affine(c, index, "0"), p.affine(c, index, "1"), p.affine(c, index, last), p.ref(check.args[1]))
-		if !slices.Contains(guards, guard) {
-			guards = append(guards, guard)
-			p.line("if (RARELY(leaves(%s))) %s", guard, ordinary)
-		}
-	}
+	p.testRanges(c, trips, ordinary)
 
 	p.sumInLanes(c, trips)
 	for _, b := range c.Nodes {
@@ -56,12 +46,36 @@ func (p *printer) uncheckedCopy(c *countedLoop) {
 		p.uncheckedValues(c, b)
 		if b == c.test {
 			p.line("if (%s != %s) { %s }", p.ref(c.tested), limit, p.jump(b, b.succs[c.onward], c))
-			p.terminator(b, nil)
+			p.line("if (RARELY(%s)) { %s }", more, p.jump(b, b.succs[c.onward], nil))
+			p.line("%s", p.jump(b, b.succs[1-c.onward], nil))
 		} else {
 			p.terminator(b, c)
 		}
 	}
 	fmt.Fprintf(&p.code, "C%d:\n", p.labels[c.Header])
+}
+
+// testRanges tests each index once, against the least of the lengths that it is used with.
+func (p *printer) testRanges(c *countedLoop, trips, onFailure string) {
+	var ranges []string
+	lengths := map[string]string{}
+	for _, check := range c.ranged {
+		last := trips
+		if check.block != c.test && p.graph.Dominates(c.test, check.block) {
+			last = "(" + trips + " - 1)"
+		}
+		index, length := check.args[0], p.ref(check.args[1])
+		values := fmt.Sprintf("%s, %s, %s", p.affine(c, index, "0"), p.affine(c, index, "1"), p.affine(c, index, last))
+		if other, seen := lengths[values]; seen {
+			length = fmt.Sprintf("least(%s, %s)", other, length)
+		} else {
+			ranges = append(ranges, values)
+		}
+		lengths[values] = length
+	}
+	for _, values := range ranges {
+		p.line("if (RARELY(leaves(%s, %s))) %s", values, lengths[values], onFailure)
+	}
 }
 
 func (p *printer) uncheckedValues(c *countedLoop, b *block) {

@@ -12,8 +12,12 @@ func For[I any, P int | Policy[I]](label string, policy P, body func(i I)) {
 
 // Reduce calls body once for each iteration, in parallel, and returns the sum of
 // what they add to *update. The order of the additions is not fixed.
-func Reduce[I any, T Number, P int | Policy[I]](label string, policy P, body func(i I, update *T)) (sum T) {
-	for _, partial := range accumulate(label, policy, make([]T, core.Concurrency()), body) {
+func Reduce[I any, T Number, P int | Policy[I]](label string, policy P, body func(i I, update *T)) T {
+	return addUp(accumulate(label, policy, make([]T, core.Concurrency()), body))
+}
+
+func addUp[T Number](partials []T) (sum T) {
+	for _, partial := range partials {
 		sum += partial
 	}
 	return sum

@@ -67,7 +67,7 @@ func (r *runner) run(job *protocol.Job) (result protocol.Result) {
 func (r *runner) configure(job *protocol.Job) (finish func(*protocol.Result)) {
 	stdout, stderr := stream{r.reports, false}, stream{r.reports, true}
 	config := core.Config{
-		Space: job.Space, MemoryLimit: job.MemoryLimit, Seed: job.Seed, Params: job.Params,
+		Space: job.Space, Workers: r.cores, MemoryLimit: job.MemoryLimit, Seed: job.Seed, Params: job.Params,
 		Interpreted: r.host.Interprets, Report: r.reports.report,
 	}
 	var accesses *tools.AccessCounter

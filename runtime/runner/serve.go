@@ -16,6 +16,7 @@ import (
 
 // A runner is the state that lasts from job to job.
 type runner struct {
+	cores   int
 	reports *reporter
 	session *front.Session
 	host    *backend.Host
@@ -29,7 +30,10 @@ type runner struct {
 // Serve answers commands until in ends. A process serves one stream at a time, since it has one runtime.
 func Serve(in io.Reader, out io.Writer) error {
 	r := &runner{reports: newReporter(out), session: front.NewSession(), libraries: map[int]chan protocol.Library{}}
-	r.host = backend.NewHost(r.compile)
+	// Without an idle processor, Go's scheduler takes one from each worker that is in C, and wakes threads that then compete with it.
+	r.cores = runtime.GOMAXPROCS(0)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(r.cores + 1))
+	r.host = backend.NewHost(r.compile, r.cores)
 	r.machine = interp.New(r.session.SSA, r.host)
 
 	// Untouched, this takes no memory, but it spares a short run the collections of a heap growing from nothing.

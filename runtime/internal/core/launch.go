@@ -90,23 +90,29 @@ func deal(work Work, parallel bool, share Share) {
 	})
 }
 
-func divide(begin, end int, parallel bool, share Share) {
-	count := end - begin
-	workers := min(Concurrency(), count)
-	work := func(worker int) {
-		each, spare := count/workers, count%workers
-		first := begin + worker*each + min(worker, spare)
-		if worker < spare {
-			each++
-		}
-		share(worker, first, first+each)
+// A division gives each of so many workers one contiguous share.
+type division struct {
+	begin, count, workers int
+	share                 Share
+}
+
+func (d *division) run(worker int) {
+	each, spare := d.count/d.workers, d.count%d.workers
+	first := d.begin + worker*each + min(worker, spare)
+	if worker < spare {
+		each++
 	}
-	if parallel && workers > 1 {
-		pool.run(workers, work)
+	d.share(worker, first, first+each)
+}
+
+func divide(begin, end int, parallel bool, share Share) {
+	work := division{begin, end - begin, min(Concurrency(), end-begin), share}
+	if parallel && work.workers > 1 {
+		pool.run(work)
 		return
 	}
-	for worker := range workers {
-		work(worker)
+	for worker := range work.workers {
+		work.run(worker)
 	}
 }
 

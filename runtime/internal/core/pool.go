@@ -7,7 +7,7 @@ import (
 
 // spinTime is how long a thread stays awake for more work. Waking one costs tens
 // of microseconds, which is more than a small kernel takes.
-const spinTime = 200 * time.Microsecond
+const spinTime = time.Millisecond
 
 // A flag is raised by one goroutine and awaited by another.
 type flag struct {
@@ -43,17 +43,18 @@ func (f *flag) await() {
 	}
 }
 
+// A helper's work and its flags share a cache line, so that handing it over costs one miss.
 type helper struct {
+	work         division
 	posted, done flag
-	work         func(worker int)
 	panicked     any
-	_            [cacheLine]byte
+	_            [cacheLine - 16]byte
 }
 
 func (h *helper) serve(worker int) {
 	for {
 		h.posted.await()
-		h.panicked = attempt(h.work, worker)
+		h.panicked = attempt(&h.work, worker)
 		h.done.raise()
 	}
 }
@@ -63,27 +64,27 @@ type workerPool struct{ helpers []*helper }
 
 var pool workerPool
 
-func (p *workerPool) run(workers int, work func(worker int)) {
-	for len(p.helpers) < workers-1 {
+func (p *workerPool) run(work division) {
+	for len(p.helpers) < work.workers-1 {
 		h := new(helper)
 		h.posted.wake, h.done.wake = make(chan struct{}, 1), make(chan struct{}, 1)
 		p.helpers = append(p.helpers, h)
 		go h.serve(len(p.helpers))
 	}
-	helpers := p.helpers[:workers-1]
+	helpers := p.helpers[:work.workers-1]
 	for _, h := range helpers {
 		h.work = work
 		h.posted.raise()
 	}
-	panicked := attempt(work, 0)
+	panicked := attempt(&work, 0)
 	for i, h := range helpers {
 		// On a busy machine a helper may have no core, and then its share is quicker done than awaited.
 		if h.posted.take() {
-			h.panicked = attempt(work, i+1)
+			h.panicked = attempt(&work, i+1)
 		} else {
 			h.done.await()
 		}
-		if h.work = nil; panicked == nil { // work may hold the last pointer to a View
+		if h.work.share = nil; panicked == nil { // a share may hold the last pointer to a View
 			panicked = h.panicked
 		}
 	}
@@ -92,8 +93,8 @@ func (p *workerPool) run(workers int, work func(worker int)) {
 	}
 }
 
-func attempt(work func(worker int), worker int) (panicked any) {
+func attempt(work *division, worker int) (panicked any) {
 	defer func() { panicked = recover() }()
-	work(worker)
+	work.run(worker)
 	return nil
 }

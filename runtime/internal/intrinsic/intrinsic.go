@@ -26,6 +26,7 @@ const (
 	At
 	Set
 	Element
+	AddUp
 	Launch
 
 	AtomicLoad
@@ -81,6 +82,8 @@ func Of(fn *ssa.Function) Kind {
 		return Set
 	case "par.View.Element":
 		return Element
+	case "par.addUp":
+		return AddUp
 	case "par.AtomicLoad":
 		return AtomicLoad
 	case "par.AtomicAdd":
