@@ -76,8 +76,6 @@ func (h *Host) Prepare(packages []*ssa.Package, entries []*ssa.Function) []*kern
 	if len(refusals) > 0 {
 		return refusals
 	}
-	// The kernels go first, and apart, so that they compile while the loops are translated.
-	h.submit(kernels)
 	if h.timed = plan.Timed; h.timed && h.compiles() {
 		for header, variant := range plan.Loops {
 			loop := h.Loop(header)
@@ -85,8 +83,8 @@ func (h *Host) Prepare(packages []*ssa.Package, entries []*ssa.Function) []*kern
 				loops, loop.planned = append(loops, r), true
 			}
 		}
-		h.submit(loops)
 	}
+	h.submit(append(loops, kernels...))
 	return nil
 }
 

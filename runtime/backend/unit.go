@@ -21,7 +21,7 @@ type unit struct {
 
 // submit starts to compile routines, in a file for each core if there are enough to be worth a compiler's start.
 func (h *Host) submit(routines []*routine) {
-	const worthAFile = 8 << 10
+	const worthAFile = 2 << 10
 	left := 0
 	for _, r := range routines {
 		left += r.Routine.TextSize()
@@ -29,7 +29,7 @@ func (h *Host) submit(routines []*routine) {
 	for files := max(1, min(len(h.frames), left/worthAFile)); len(routines) > 0 && h.compiles(); files-- {
 		u := new(unit)
 		var texts []*kernel.Routine
-		for rest := left - left/files; left > rest; routines = routines[1:] {
+		for rest := left - left/files; len(routines) > 0 && (texts == nil || left-routines[0].Routine.TextSize()/2 > rest); routines = routines[1:] {
 			r := routines[0]
 			r.unit, u.routines, texts = u, append(u.routines, r), append(texts, r.Routine)
 			left -= r.Routine.TextSize()

@@ -13,6 +13,8 @@ import (
 	"stride/runtime/protocol"
 )
 
+const maxSeries = 24
+
 // Chart collects curves until it is shown.
 type Chart struct{ content *protocol.Chart }
 
@@ -28,6 +30,9 @@ func (c *Chart) Add(series string, x int, rate par.Rate) {
 		return
 	}
 	at := slices.IndexFunc(c.content.Series, func(s protocol.Series) bool { return s.Name == series })
+	if at < 0 && len(c.content.Series) == maxSeries {
+		core.Fail("chart %q cannot have more than %d curves; give points of one curve the same series name", c.content.Title, maxSeries)
+	}
 	if at < 0 {
 		at = len(c.content.Series)
 		c.content.Series = append(c.content.Series, protocol.Series{Name: series})

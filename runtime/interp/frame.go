@@ -73,6 +73,8 @@ func (m *Machine) prepare(source *ssa.Function) callable {
 		return m.viewAccess(source)
 	case intrinsic.Launch:
 		return m.launch
+	case intrinsic.Extent, intrinsic.Size:
+		return viewShape(source)
 	case intrinsic.AddUp:
 		if call := addUp(m.typeOf(resultsOf(source.Signature)).erased.Kind()); call != nil {
 			return call

@@ -1,10 +1,12 @@
 package interp
 
 import (
+	"go/types"
 	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
 
+	"stride/runtime/internal/check"
 	"stride/runtime/internal/core"
 	"stride/runtime/internal/intrinsic"
 )
@@ -38,6 +40,23 @@ func (m *Machine) viewAccess(fn *ssa.Function) callable {
 			element.move(address, args[1+rank])
 		default:
 			*(*core.Header)(result) = core.Header{Data: address, Memory: header.Memory}
+		}
+	}
+}
+
+// viewShape is Extent or Size, which host code calls around nearly every launch.
+func viewShape(fn *ssa.Function) callable {
+	rank, _ := intrinsic.Shape(fn.Signature.Recv().Type())
+	isSize, checkIndex := intrinsic.Of(fn) == intrinsic.Size, check.IndexOf(types.Typ[types.Int])
+	return func(_ *Closure, args []unsafe.Pointer, result unsafe.Pointer) {
+		view, answer := core.Handle{View: args[0], Rank: rank}, (*int)(result)
+		if isSize {
+			*answer = view.Size()
+		} else if d := *(*int)(args[1]); d >= rank {
+			*answer = 1
+		} else {
+			checkIndex(d, rank)
+			*answer = view.Extents()[d]
 		}
 	}
 }

@@ -3,6 +3,7 @@ package kernel
 import (
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -151,6 +152,9 @@ func blame(call where, fn *ssa.Function) {
 		}
 		if at.scope != call.scope || failure.Message == unknownFunc {
 			panic(failure)
+		}
+		if failure.Message == noInterfaces && strings.HasPrefix(fn.Name(), "Subview") {
+			call.refuse("in a kernel, write a subview's selectors in the call; a par.Selector variable is an interface, which kernels cannot use")
 		}
 		advice := "call it before or after the launch"
 		if takesFunc(fn) {

@@ -20,12 +20,15 @@ const (
 // Kind is an intrinsic, or None.
 type Kind int
 
-// The intrinsics. The interpreter has its own of those up to Launch, and runs the Go of the rest.
+// The intrinsics. The interpreter has its own of those up to Launch, and the emitter of the first three and those
+// after Launch. Each runs the Go of the rest.
 const (
 	None Kind = iota
 	At
 	Set
 	Element
+	Extent
+	Size
 	AddUp
 	Launch
 
@@ -70,7 +73,7 @@ func Of(fn *ssa.Function) Kind {
 	name := fn.Object().Name()
 	if receiver := fn.Signature.Recv(); receiver != nil {
 		named, _ := receiver.Type().(*types.Named)
-		if named == nil || strings.TrimRight(named.Obj().Name(), "0123456") != "View" {
+		if named == nil || !strings.EqualFold(strings.TrimRight(named.Obj().Name(), "0123456"), "View") {
 			return None
 		}
 		name = "View." + name
@@ -82,6 +85,10 @@ func Of(fn *ssa.Function) Kind {
 		return Set
 	case "par.View.Element":
 		return Element
+	case "par.View.Extent":
+		return Extent
+	case "par.View.Size":
+		return Size
 	case "par.addUp":
 		return AddUp
 	case "par.AtomicLoad":

@@ -107,6 +107,10 @@ func main() {
 		}
 		v.Set(i, f()) // want "same function"
 	})
+	var part par.Selector = par.Pair(0, 2)
+	par.For("k", 4, func(i int) {
+		v.Subview1(part).Set(0, 1) // want "selectors in the call"
+	})
 	par.For("k", 4, func(i int) { note() })
 	par.For("k", 4, func(i int) { add(&total, 1) })
 	par.For("k", 4, func(i int) { v.Set(i, float64(factorial(i))) })
