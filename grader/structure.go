@@ -16,7 +16,7 @@ const (
 )
 
 func isLaunch(event protocol.Event) bool {
-	return event.Kind == protocol.ParallelFor || event.Kind == protocol.ParallelReduce
+	return event.Kind == protocol.ParallelFor || event.Kind == protocol.ParallelReduce || event.Kind == protocol.ParallelScan
 }
 
 // reader is a launch, or a stretch of host code, that read an input.

@@ -75,6 +75,8 @@ func (m *Machine) prepare(source *ssa.Function) callable {
 		return m.launch
 	case intrinsic.Extent, intrinsic.Size:
 		return viewShape(source)
+	case intrinsic.AtomicLoad:
+		return m.countedLoad(m.lower(source).call)
 	case intrinsic.AddUp:
 		if call := addUp(m.typeOf(resultsOf(source.Signature)).erased.Kind()); call != nil {
 			return call

@@ -44,6 +44,16 @@ func (m *Machine) viewAccess(fn *ssa.Function) callable {
 	}
 }
 
+// countedLoad wraps AtomicLoad, with which every atomic operation begins, so that each counts as a read.
+func (m *Machine) countedLoad(load callable) callable {
+	return func(closure *Closure, args []unsafe.Pointer, result unsafe.Pointer) {
+		if element := (*core.Header)(args[0]); m.Accesses != nil && element.Memory != nil {
+			m.Accesses.Count(element.Memory.ID(), uintptr(element.Data), false)
+		}
+		load(closure, args, result)
+	}
+}
+
 // viewShape is Extent or Size, which host code calls around nearly every launch.
 func viewShape(fn *ssa.Function) callable {
 	rank, _ := intrinsic.Shape(fn.Signature.Recv().Type())

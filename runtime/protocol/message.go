@@ -60,8 +60,10 @@ type EventKind string
 
 // The kinds of event.
 const (
-	Allocate       EventKind = "allocate"
-	Free           EventKind = "free"
+	Allocate EventKind = "allocate"
+	Free     EventKind = "free"
+	// Adopt is an unmanaged View, laid over as many elements of a slice as its Iterations.
+	Adopt          EventKind = "adopt"
 	DeepCopy       EventKind = "deep-copy"
 	ParallelFor    EventKind = "parallel-for"
 	ParallelReduce EventKind = "parallel-reduce"

@@ -83,6 +83,10 @@ func (c *AccessCounter) Hear(event protocol.Event) {
 		c.EndHostCode()
 	}
 	c.send(event)
+	// What the host does with the slice under an unmanaged View cannot be seen, so it is taken to read all of it.
+	if event.Kind == protocol.Adopt {
+		c.send(protocol.Event{Kind: protocol.HostCode, Accesses: []protocol.Access{{View: event.View, Reads: int64(event.Iterations)}}})
+	}
 }
 
 // EndHostCode reports the accesses that host code has made since the last event, if any.

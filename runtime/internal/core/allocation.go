@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"slices"
 	"unsafe"
+
+	"stride/runtime/protocol"
 )
 
 // Allocation is the memory that a View and its subviews share. It is freed some time after the last pointer to it is gone.
@@ -81,6 +83,7 @@ func Adopt(h Handle, first unsafe.Pointer, length int, p Properties) {
 		Fail("an unmanaged View of %s needs %d elements, but the slice has %d", shape(h.Extents()), span, length)
 	}
 	memory.unmanaged = true
+	emit(protocol.Event{Kind: protocol.Adopt, Label: memory.label, View: memory.id, Iterations: span})
 	h.Header().Data, h.Header().Memory = first, memory
 }
 

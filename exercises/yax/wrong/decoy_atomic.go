@@ -1,0 +1,27 @@
+//go:build ignore
+
+// A launch that looks right, and a host loop that reads through atomics.
+//
+// want 60 "the host reads"
+package main
+
+import "stride/runtime/par"
+
+func YAx(A par.View2[float64], x, y par.View1[float64]) float64 {
+	par.Reduce("yAx", A.Extent(0), func(j int, update *float64) {
+		row := 0.0
+		for i := range A.Extent(1) {
+			row += A.At(j, i) * x.At(i)
+		}
+		*update += y.At(j) * row
+	})
+	total := 0.0
+	for j := range A.Extent(0) {
+		row := 0.0
+		for i := range A.Extent(1) {
+			row += par.AtomicLoad(A.Element(j, i)) * par.AtomicLoad(x.Element(i))
+		}
+		total += par.AtomicLoad(y.Element(j)) * row
+	}
+	return total
+}
