@@ -13,7 +13,8 @@ import (
 // Expect promises that these files are all that the Session will be given.
 // It then checks and builds only the parts of par that they can reach, which saves most of a short run's time.
 func (s *Session) Expect(files ...protocol.File) {
-	s.mentioned = map[string]bool{"string": true, "error": true} // fmt finds these methods by itself
+	// fmt finds the methods String and Error by itself, and chart takes a Rate.
+	s.mentioned = map[string]bool{"string": true, "error": true, "rate": true}
 	for _, file := range files {
 		if bytes.Contains(file.Source, []byte("runtime/fad")) { // which uses much of par
 			s.mentioned = nil

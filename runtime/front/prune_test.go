@@ -1,0 +1,41 @@
+package front_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"stride/runtime/front"
+	"stride/runtime/library"
+)
+
+func TestPruningKeepsWhatOtherPackagesNeed(t *testing.T) {
+	for _, path := range library.Importable() {
+		if !strings.HasPrefix(path, "stride/") {
+			continue
+		}
+		session, source := front.NewSession(), file(fmt.Sprintf("package main\nimport _ %q\nfunc main() {}", path))
+		session.Expect(source)
+		if _, err := session.Program(source); err != nil {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
+}
+
+func TestPruningKeepsWhatEachNameNeeds(t *testing.T) {
+	const path = "stride/runtime/par"
+	whole, err := front.NewSession().Import(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range whole.Scope().Names() {
+		if !whole.Scope().Lookup(name).Exported() || strings.ContainsAny(name, "3456") { // higher ranks come from one template
+			continue
+		}
+		session := front.NewSession()
+		session.Expect(file(name))
+		if pruned, err := session.Import(path); err != nil || pruned.Scope().Lookup(name) == nil {
+			t.Errorf("%s is lost: %v", name, err)
+		}
+	}
+}
