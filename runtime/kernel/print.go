@@ -56,6 +56,10 @@ func (b *builder) print() *Routine {
 			printed = append(printed, block)
 		}
 	}
+	// A dynamic schedule calls a kernel for chunk after chunk, and each may be too short to poll.
+	if first := slices.IndexFunc(printed, b.graph.ClosesCycle); b.region == nil && first >= 0 {
+		p.line("%s", p.poll(printed[first]))
+	}
 	for _, block := range printed {
 		p.block(block)
 	}

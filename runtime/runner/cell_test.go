@@ -261,6 +261,7 @@ func TestInterruptKeepsEarlierDefinitions(t *testing.T) {
 		for _, endless := range []string{
 			"for i := 0; ; i++ { base = 40 }",
 			`par.For("spin", 4, func(i int) { for x.At(i) == 0 {} })`,
+			`par.For("short chunks", par.Range(0, 1<<50).Schedule(par.Dynamic).ChunkSize(9), func(i int) { _ = x.At(0) })`,
 			"for { func() { defer func() { recover() }(); total() }() }",
 		} {
 			n.onOutput = func() {
@@ -278,6 +279,20 @@ func TestInterruptKeepsEarlierDefinitions(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAHotKernelFollowsARedefinition(t *testing.T) {
+	n := newNotebook(t, true)
+	n.mustRun("factor", "func factor() int { return 2 }")
+	n.mustRun("setup", `import "stride/runtime/par"
+		x, y := par.NewView1[int]("x", 1<<18), par.NewView1[int]("y", 1<<18)
+		par.Fill(x, 1)
+		func scale() int { par.For("scale", x.Size(), func(i int) { y.Set(i, factor()*x.At(i)) }); return y.At(7) }
+		for timer := par.NewTimer(); timer.Seconds() < 0.05; { scale() }`)
+	n.mustRun("factor", "func factor() int { return 3 }")
+	if got := n.mustRun("after", "scale()").text; got != "3\n" {
+		t.Errorf("got %q", got)
+	}
 }
 
 func TestEditorJobsLeaveNothingBehind(t *testing.T) {
