@@ -67,7 +67,7 @@ func (s strides) apply(p *core.Properties) {
 type fixedExtents int
 
 // FixedExtents marks a View's last so many extents as constants, as the 3 is in Kokkos's double*[3].
-// Kernels are compiled for them, and Resize cannot change them.
+// A hot kernel is compiled for those up to 255, and Resize cannot change them.
 func FixedExtents(count int) Option { return fixedExtents(count) }
 
 func (f fixedExtents) apply(p *core.Properties) { p.Fixed = int(f) }
