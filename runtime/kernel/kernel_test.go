@@ -62,7 +62,7 @@ func everywhere(t *testing.T, test func(t *testing.T, run runFunc)) {
 }
 
 func TestOutputIsGoRuns(t *testing.T) {
-	for _, name := range []string{"testdata/language.go", "testdata/loops.go"} {
+	for _, name := range []string{"testdata/language.go", "testdata/loops.go", "testdata/unmanaged.go"} {
 		want, err := exec.Command("go", "run", name).CombinedOutput()
 		if err != nil {
 			t.Fatalf("%v\n%s", err, want)

@@ -9,7 +9,7 @@ import (
 	"stride/runtime/par"
 )
 
-const functions = 36
+const functions = 38
 
 // evaluate has every function, each of both inputs.
 func evaluate(t, x, y fad.Dual, function int) {
@@ -87,6 +87,10 @@ func evaluate(t, x, y fad.Dual, function int) {
 		fad.Assign(t, fad.Pow(fad.Neg(u), fad.Const(3)))
 	case 35:
 		fad.Assign(t, fad.If(x.Value() > 0, u, fad.Const(0)))
+	case 36:
+		fad.Assign(t, fad.Apply(u, func(a float64) (value, slope float64) { return a * a, 2 * a }))
+	case 37:
+		fad.Assign(t, fad.Apply2(x, y, func(a, b float64) (value, slopeA, slopeB float64) { return a * b * b, b * b, 2 * a * b }))
 	}
 }
 

@@ -30,6 +30,7 @@ func main() {
 	}
 	added := insert()
 	check("a full map refuses", m.FailedInsert() && m.Size() == added)
+	check("a new key fails", m.Insert(1, particle{}).Failed())
 	m.Rehash(n)
 	added += insert()
 	fmt.Println(added, m.Size(), m.Capacity(), m.FailedInsert())
@@ -56,6 +57,7 @@ func main() {
 		par.AtomicAdd(cells.Element(cells.Insert([2]int{i % 3, i % 4}, 0).Index()), 1)
 		set.Insert(uint8(i%5), struct{}{})
 	})
+	check("an old key exists", set.Insert(4, struct{}{}).Existing())
 	index, _ := cells.Find([2]int{2, 3})
 	fmt.Println(cells.Size(), cells.ValueAt(index), cells.Exists([2]int{3, 2}), set.Size())
 }
