@@ -7,6 +7,7 @@ import (
 	"iter"
 	"unsafe"
 
+	"stride/runtime/internal/check"
 	"stride/runtime/library/format"
 	"stride/runtime/protocol"
 )
@@ -36,11 +37,11 @@ func (m *Machine) printing(name string) any {
 	case "fmt.Printf":
 		return func(format string, a ...any) (int, error) { return m.Stdout.Write(p.Appendf(nil, format, a...)) }
 	case "fmt.Fprint":
-		return func(w io.Writer, a ...any) (int, error) { return w.Write(p.Append(nil, a...)) }
+		return func(w io.Writer, a ...any) (int, error) { return write(w, p.Append(nil, a...)) }
 	case "fmt.Fprintln":
-		return func(w io.Writer, a ...any) (int, error) { return w.Write(p.Appendln(nil, a...)) }
+		return func(w io.Writer, a ...any) (int, error) { return write(w, p.Appendln(nil, a...)) }
 	case "fmt.Fprintf":
-		return func(w io.Writer, format string, a ...any) (int, error) { return w.Write(p.Appendf(nil, format, a...)) }
+		return func(w io.Writer, format string, a ...any) (int, error) { return write(w, p.Appendf(nil, format, a...)) }
 	case "fmt.Sscan":
 		return func(s string, a ...any) (int, error) { return fmt.Sscan(s, p.Targets(a)...) }
 	case "fmt.Sscanln":
@@ -109,4 +110,11 @@ func (in inspector) Catch(run func()) (value any, panicked bool) {
 
 func (in inspector) TooDeep() {
 	in.m.abort(protocol.StackLimit, "this value cannot be printed, since it contains itself")
+}
+
+func write(w io.Writer, text []byte) (int, error) {
+	if w == nil {
+		check.Nil()
+	}
+	return w.Write(text)
 }

@@ -44,7 +44,7 @@ func main() {
 			error
 		}{},
 		iter.Seq[int](nil), sort.IntSlice{1}, [2][]**near{},
-		par.LayoutLeft, par.Range(1, 2), clock{}, text{}, []time.Time{{}}, &time.ParseError{}, [0]func(){},
+		par.LayoutLeft, par.Pair(1, 2), clock{}, text{}, []time.Time{{}}, &time.ParseError{}, [0]func(){},
 	} {
 		fmt.Printf("%T | %[1]v | %#[1]v\n", value)
 	}
