@@ -87,7 +87,10 @@ func compilerFlags(clang bool) []string {
 		"-fPIC", "-shared", "-nostdlib", "-nostdinc", "-pipe", "-w",
 	}
 	if !clang {
-		flags = append(flags, "-fvect-cost-model=dynamic", "-fno-use-linker-plugin")
+		flags = append(flags, "-fvect-cost-model=dynamic", "-fno-use-linker-plugin",
+			// A row of a tile is quicker unrolled in full than as a loop, or as a call of memcpy.
+			"-fpeel-loops", "--param=max-completely-peel-times=32", "--param=max-completely-peeled-insns=400",
+			"-fno-tree-loop-distribute-patterns")
 	}
 	return append(flags, "-o", libraryName, "-x", "c", "-")
 }
