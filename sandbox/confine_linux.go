@@ -100,6 +100,7 @@ func startConfined(ctx context.Context, cmd *exec.Cmd, restrict func() error) (*
 	child := &process{exited: make(chan struct{})}
 	started := make(chan error)
 	go onDisposableThread(func() {
+		scheduleAsBatch()
 		err := dropPrivileges()
 		if err == nil {
 			err = restrict()
@@ -151,6 +152,15 @@ func onDisposableThread(work func()) {
 		work()
 	})
 	<-moved
+}
+
+// scheduleAsBatch keeps the threads of this thread's children from preempting others when they wake. Go's
+// monitor thread wakes every few dozen microseconds beside a kernel, which cost it up to a fifth of its speed.
+func scheduleAsBatch() {
+	if attributes, err := unix.SchedGetAttr(0, 0); err == nil && attributes.Policy == unix.SCHED_NORMAL {
+		attributes.Policy = unix.SCHED_BATCH
+		_ = unix.SchedSetAttr(0, attributes, 0) // a refusal costs only speed
+	}
 }
 
 // dropPrivileges leaves this thread's children no capability, even under root, and no stray descriptor.
