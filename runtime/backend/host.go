@@ -102,7 +102,7 @@ func (h *Host) compiles() bool { return !h.Interpret && !h.noCompiler }
 // Interprets reports whether kernels are interpreted. It may wait to learn if there is a compiler.
 func (h *Host) Interprets() bool {
 	if !h.asked && h.compiles() {
-		h.send(new(unit), nil)
+		h.send(nil)
 	}
 	h.awaitAll()
 	return !h.compiles()

@@ -27,18 +27,24 @@ func (h *Host) submit(routines []*routine) {
 		left += r.Routine.TextSize()
 	}
 	for files := max(1, min(len(h.frames), left/worthAFile)); len(routines) > 0 && h.compiles(); files-- {
-		u := new(unit)
-		var texts []*kernel.Routine
-		for rest := left - left/files; len(routines) > 0 && (texts == nil || left-routines[0].Routine.TextSize()/2 > rest); routines = routines[1:] {
-			r := routines[0]
-			r.unit, u.routines, texts = u, append(u.routines, r), append(texts, r.Routine)
-			left -= r.Routine.TextSize()
+		// A file takes routines while that brings it nearer to an even share of what is left.
+		rest, count := left-left/files, 0
+		for count == 0 || count < len(routines) && left-routines[count].Routine.TextSize()/2 > rest {
+			left -= routines[count].Routine.TextSize()
+			count++
 		}
-		h.send(u, texts)
+		h.send(routines[:count])
+		routines = routines[count:]
 	}
 }
 
-func (h *Host) send(u *unit, texts []*kernel.Routine) {
+// send starts to compile one file.
+func (h *Host) send(routines []*routine) {
+	u := &unit{routines: routines}
+	texts := make([]*kernel.Routine, len(routines))
+	for i, r := range routines {
+		r.unit, texts[i] = u, r.Routine
+	}
 	u.pending = h.compile(kernel.File(texts))
 	h.compiling, h.asked = append(h.compiling, u), true
 }

@@ -12,10 +12,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"stride/runtime/internal/intrinsic"
 	"stride/runtime/library"
 )
 
-const parPath = "stride/runtime/par"
+const parPath = intrinsic.ParPath
 
 // PackageName is the name by which an importable package goes.
 func PackageName(importPath string) string { return path.Base(strings.TrimSuffix(importPath, "/v2")) }

@@ -49,8 +49,6 @@ func describe(key *strings.Builder, values []*value) {
 }
 
 func (b *builder) isInFixedPlace(address *value) bool {
-	for address = address.checked(); address.op == opOffset || address.op == opElement; {
-		address = address.args[0].checked()
-	}
-	return address.op == opVariable && b.isFixed(address.variable)
+	base, _ := address.root()
+	return base.op == opVariable && b.isFixed(base.variable)
 }

@@ -123,6 +123,17 @@ func (v *value) split(see func(*value) *value) (base *value, offset int) {
 	}
 }
 
+// root is what an address is computed from, and whether an index is on the way.
+func (v *value) root() (base *value, isElement bool) {
+	for base = v.checked(); base.op == opOffset || base.op == opElement; base = base.args[0].checked() {
+		isElement = isElement || base.op == opElement
+	}
+	return base, isElement
+}
+
+// isAddress reports whether a pointer is computed here, from one that is not nil.
+func (v *value) isAddress() bool { return v.op == opVariable || v.op == opOffset || v.op == opElement }
+
 // A variable is memory at a known address: the routine's own, or a Place.
 type variable struct {
 	address *value

@@ -111,7 +111,7 @@ func (b *builder) check(failure string, raise func(operands []uint64), args ...*
 }
 
 func (b *builder) nonNil(pointer *value) *value {
-	if pointer.op == opVariable || pointer.op == opOffset || pointer.op == opElement {
+	if pointer.isAddress() {
 		return pointer
 	}
 	checked := b.check("!$0", func([]uint64) { check.Nil() }, pointer)
@@ -132,7 +132,7 @@ func (b *builder) inBounds(raise func(operands []uint64), args ...*value) *value
 func isRedundant(check *value) bool {
 	switch subject := check.args[0].resolved(); check.operator {
 	case token.NOT:
-		return subject.op == opVariable || subject.op == opOffset || subject.op == opElement
+		return subject.isAddress()
 	case token.LSS:
 		length := check.args[1].resolved()
 		return subject.op == opConstant && length.op == opConstant && subject.bits < length.bits

@@ -169,10 +169,7 @@ func isInView(address *value) bool {
 
 // mayAlias reports whether a write may change a variable, other than by naming one of its cells.
 func mayAlias(write *value, target *variable) bool {
-	base, isElement := write.args[0].checked(), false
-	for base.op == opOffset || base.op == opElement {
-		base, isElement = base.args[0].checked(), isElement || base.op == opElement
-	}
+	base, isElement := write.args[0].root()
 	switch _, direct := cellOf(write); {
 	case base.op == opParameter:
 		return false

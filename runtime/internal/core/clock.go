@@ -1,10 +1,6 @@
 package core
 
-import (
-	"math"
-	"strconv"
-	"time"
-)
+import "time"
 
 var (
 	epoch  time.Time
@@ -29,15 +25,3 @@ func OffTheClock(work func()) {
 
 // Paused is the total time spent in OffTheClock.
 func Paused() time.Duration { return paused }
-
-// Number writes a value as fmt.Print does.
-func Number(value float64) string { return strconv.FormatFloat(value, 'g', -1, 64) }
-
-// Figure writes a measurement with three significant digits, and never an exponent.
-func Figure(value float64) string {
-	decimals := 0
-	if value > 0 && value < 100 {
-		decimals = 2 - int(math.Floor(math.Log10(value)))
-	}
-	return strconv.FormatFloat(value, 'f', decimals, 64)
-}

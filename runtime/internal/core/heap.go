@@ -128,15 +128,3 @@ func alignUp(memory []byte, alignment uintptr) unsafe.Pointer {
 	start := unsafe.Pointer(unsafe.SliceData(memory))
 	return unsafe.Add(start, -uintptr(start)&(alignment-1))
 }
-
-// Bytes writes a size for people to read.
-func Bytes(size int64) string {
-	value, unit := float64(size), "B"
-	for _, larger := range []string{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"} {
-		if value < 1024 {
-			break
-		}
-		value, unit = value/1024, larger
-	}
-	return fmt.Sprintf("%.4g %s", value, unit)
-}
