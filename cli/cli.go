@@ -57,11 +57,17 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newRunCommand())
-	root.AddCommand(newGradeCommand())
-	root.AddCommand(newServeCommand())
-	root.AddCommand(newNewCommand())
+	addGroup(root, "Running", newRunCommand(), newServeCommand())
+	addGroup(root, "Teaching", teachingCommands()...)
 	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
 }
 
 func usageLine(command *cobra.Command) string {

@@ -30,7 +30,7 @@ func newRunCommand() *cobra.Command {
 			return run(command.Context(), job, limits, &terminal{stdout: command.OutOrStdout(), stderr: command.ErrOrStderr()})
 		},
 	}
-	command.Flags().Var(choiceValue[protocol.Space]{&job.Space, protocol.Spaces()}, "space", "where kernels run")
+	command.Flags().Var(choiceValue[protocol.Space]{&job.Space, protocol.CPUSpaces()}, "space", "where kernels run")
 	command.Flags().Var(choicesValue[protocol.Tool]{&job.Tools, []protocol.Tool{protocol.MemoryHighWater}}, "tools", "tools to attach")
 	command.Flags().Var(paramsValue{job.Params}, "set", "a parameter that the program reads, such as n=4096; may be repeated")
 	addLimitFlags(command, &limits)

@@ -37,7 +37,7 @@ func prepareIsolation() error {
 }
 
 // startRunner runs this binary as a runner, with the descriptors that cmd gives it.
-func startRunner(ctx context.Context, cmd *exec.Cmd) (*process, error) {
+func startRunner(ctx context.Context, cmd *exec.Cmd, _ card) (*process, error) {
 	libraries, err := sharedLibraries()
 	if err != nil {
 		return nil, err

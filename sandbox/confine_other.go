@@ -16,7 +16,9 @@ func prepareIsolation() error {
 
 func confineSelf() error { return prepareIsolation() }
 
-func startRunner(context.Context, *exec.Cmd) (*process, error) { return nil, prepareIsolation() }
+func startRunner(context.Context, *exec.Cmd, card) (*process, error) {
+	return nil, prepareIsolation()
+}
 
 func startCompiler(context.Context, *exec.Cmd, []string) (*process, error) {
 	return nil, prepareIsolation()

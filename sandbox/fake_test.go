@@ -233,7 +233,7 @@ func newSandbox(t testing.TB, config Config) *Sandbox {
 
 func start(t testing.TB, box *Sandbox, limits Limits) *Runner {
 	t.Helper()
-	runner, err := box.Start(limits)
+	runner, err := box.Start(limits, protocol.Threads)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -34,9 +34,9 @@ type Runner struct {
 	tasks  sync.WaitGroup
 }
 
-// Start starts a runner, which the caller must Close. It does not wait for the
+// Start starts a runner for a space, which the caller must Close. It does not wait for the
 // runner to be ready, so starting one ahead of need hides its start-up time.
-func (s *Sandbox) Start(limits Limits) (*Runner, error) {
+func (s *Sandbox) Start(limits Limits, space protocol.Space) (*Runner, error) {
 	if err := limits.validate(); err != nil {
 		return nil, err
 	}
@@ -48,7 +48,7 @@ func (s *Sandbox) Start(limits Limits) (*Runner, error) {
 		reports:   make(chan protocol.Report),
 	}
 	r.life, r.end = context.WithCancel(context.Background())
-	commands, reports, err := r.spawn()
+	commands, reports, err := r.spawn(card{space: space})
 	if err != nil {
 		r.end()
 		return nil, fmt.Errorf("starting a runner: %w", err)
@@ -60,7 +60,7 @@ func (s *Sandbox) Start(limits Limits) (*Runner, error) {
 }
 
 // spawn starts the process and returns the supervisor's ends of its pipes.
-func (r *Runner) spawn() (commands, reports *os.File, err error) {
+func (r *Runner) spawn(gpu card) (commands, reports *os.File, err error) {
 	childCommands, commands, err := os.Pipe()
 	if err != nil {
 		return nil, nil, err
@@ -74,7 +74,7 @@ func (r *Runner) spawn() (commands, reports *os.File, err error) {
 	defer discard(childReports)
 
 	cmd := &exec.Cmd{Stdout: &r.stderr, Stderr: &r.stderr, ExtraFiles: []*os.File{childCommands, childReports}}
-	if r.process, err = startRunner(r.life, cmd); err != nil {
+	if r.process, err = startRunner(r.life, cmd, gpu); err != nil {
 		discard(commands, reports)
 		return nil, nil, err
 	}
@@ -159,7 +159,7 @@ func (r *Runner) route(report protocol.Report) error {
 }
 
 func fieldsSet(r protocol.Report) (count int) {
-	for _, set := range []bool{r.Output != nil, r.Display != nil, r.Event != nil, r.Record != nil, r.Compile != nil, r.Result != nil} {
+	for _, set := range []bool{r.Output != nil, r.Display != nil, r.Event != nil, r.Record != nil, r.Compile != nil, r.Result != nil, r.Waiting != nil} {
 		if set {
 			count++
 		}

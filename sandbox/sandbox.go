@@ -55,7 +55,7 @@ func New(config Config) (*Sandbox, error) {
 
 // Run runs one job in a fresh runner, as [Runner.Run] does.
 func (s *Sandbox) Run(ctx context.Context, limits Limits, job protocol.Job, report func(protocol.Report)) protocol.Result {
-	runner, err := s.Start(limits)
+	runner, err := s.Start(limits, job.Space)
 	if err != nil {
 		return internalFailure(err)
 	}

@@ -46,9 +46,9 @@ func (s *Server) run(c *fiber.Ctx) error {
 	if err != nil {
 		return err
 	}
-	space := cmp.Or(request.Space, protocol.Spaces()[0])
-	if !slices.Contains(protocol.Spaces(), space) {
-		return fiber.NewError(fiber.StatusBadRequest, fmt.Sprintf("The space must be one of %v.", protocol.Spaces()))
+	space := cmp.Or(request.Space, protocol.CPUSpaces()[0])
+	if !slices.Contains(protocol.CPUSpaces(), space) {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Sprintf("The space must be one of %v.", protocol.CPUSpaces()))
 	}
 	claim, err := s.notebooks.Claim(notebookKey(c, target.sheet.page))
 	if err != nil {

@@ -121,7 +121,7 @@ func TestRedefiningMarksUsersStale(t *testing.T) {
 
 func TestEachRunChoosesItsSpace(t *testing.T) {
 	s := startSite(t)
-	for _, space := range protocol.Spaces() {
+	for _, space := range protocol.CPUSpaces() {
 		request := object{"space": space, "source": "import (\"fmt\"; \"stride/runtime/par\")\nfmt.Print(par.Space())"}
 		if got := s.startRun(firstCellURL, request).finish(protocol.OK).text; got != string(space) {
 			t.Errorf("asked for %s, ran on %s", space, got)

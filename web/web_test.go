@@ -39,7 +39,7 @@ func TestFragments(t *testing.T) {
 
 		"1.5 s on serial, 40 ms of it compiling": ended(protocol.Result{Verdict: protocol.OK, Seconds: 1.5, CompileSeconds: 0.04}),
 		"2,347,484 kB, with 2.24 GiB in Views": ended(protocol.Result{
-			Verdict: protocol.OK, Memory: &protocol.MemoryPeak{ResidentKB: 2347484, ViewBytes: 24e8},
+			Verdict: protocol.OK, Measurements: protocol.Measurements{Memory: &protocol.MemoryPeak{ResidentKB: 2347484, ViewBytes: 24e8}},
 		}),
 		"not your mistake": ended(protocol.Result{}),
 	} {

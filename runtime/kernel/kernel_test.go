@@ -55,7 +55,7 @@ func runWith(t *testing.T, compiler, cache string, space protocol.Space) runFunc
 func everywhere(t *testing.T, test func(t *testing.T, run runFunc)) {
 	for _, compiler := range []string{"gcc", "clang", "none"} {
 		cache := t.TempDir()
-		for _, space := range protocol.Spaces() {
+		for _, space := range protocol.CPUSpaces() {
 			t.Run(fmt.Sprint(compiler, "/", space), func(t *testing.T) { test(t, runWith(t, compiler, cache, space)) })
 		}
 	}

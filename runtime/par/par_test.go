@@ -27,7 +27,7 @@ func configure(t *testing.T, config core.Config) {
 }
 
 func TestEveryIterationRunsOnce(t *testing.T) {
-	for _, space := range protocol.Spaces() {
+	for _, space := range protocol.CPUSpaces() {
 		configure(t, core.Config{Space: space})
 		for _, n := range []int{0, 1, 2, 3, 7, 1001} {
 			visits := par.NewView1[int]("visits", n)

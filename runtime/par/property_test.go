@@ -22,7 +22,7 @@ func check(t *testing.T, property func(*rapid.T)) {
 	}
 	configure(t, core.Config{})
 	rapid.Check(t, func(t *rapid.T) {
-		core.Configure(core.Config{Space: rapid.SampledFrom(protocol.Spaces()).Draw(t, "space")})
+		core.Configure(core.Config{Space: rapid.SampledFrom(protocol.CPUSpaces()).Draw(t, "space")})
 		property(t)
 	})
 }

@@ -7,29 +7,6 @@ type Display struct {
 	Grid  *Grid  `json:"grid,omitempty"`
 }
 
-// Chart is a set of curves. Every coordinate is finite.
-type Chart struct {
-	Title  string   `json:"title"`
-	XLabel string   `json:"xLabel"`
-	YLabel string   `json:"yLabel"`
-	LogX   bool     `json:"logX,omitempty"`
-	Series []Series `json:"series"`
-	// Origin says where the figures came from.
-	Origin string `json:"origin"`
-}
-
-// Series is one curve of a Chart.
-type Series struct {
-	Name   string  `json:"name"`
-	Points []Point `json:"points"`
-}
-
-// Point is one measurement.
-type Point struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
-}
-
 // Grid is a View's elements in rows and columns: a table if it is small, else a heat map.
 type Grid struct {
 	Caption string `json:"caption"`

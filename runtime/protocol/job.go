@@ -15,29 +15,6 @@ const (
 	Editor JobKind = "editor"
 )
 
-// Space is where kernels run.
-type Space string
-
-// The execution spaces.
-const (
-	Serial  Space = "serial"
-	Threads Space = "threads"
-)
-
-// Spaces lists the execution spaces, the default first.
-func Spaces() []Space { return []Space{Threads, Serial} }
-
-// Tool is an observer that can be attached to a job with no change to its source.
-type Tool string
-
-// The tools.
-const (
-	// MemoryHighWater fills Result.Memory.
-	MemoryHighWater Tool = "memory-hwm"
-	// EventLog sends an Event report for each allocation, copy and launch.
-	EventLog Tool = "events"
-)
-
 // MaxSourceBytes is the size of the largest file or cell that a runner accepts.
 const MaxSourceBytes = 1 << 20
 
@@ -62,6 +39,14 @@ type Job struct {
 	// MemoryLimit is the number of bytes past which an allocation is refused
 	// at its line. The supervisor sets it, and watches resident memory too.
 	MemoryLimit int64 `json:"memoryLimit,omitempty"`
+
+	// DeviceMemoryLimit bounds the bytes of the Views on a GPU. If it is 0, what is free does.
+	DeviceMemoryLimit int64 `json:"deviceMemoryLimit,omitempty"`
+	// AllowNative lets the file hold hand-written CUDA or HIP kernels, which are not memory-safe.
+	AllowNative bool `json:"allowNative,omitempty"`
+
+	// Simulator is for the Sim space.
+	Simulator SimulatorOptions `json:"simulator,omitzero"`
 
 	// CountAccesses interprets everything, and has EventLog say which Views
 	// each kernel and each stretch of host code read and wrote.

@@ -38,6 +38,13 @@ type Report struct {
 	Record  *Record  `json:"record,omitempty"`
 	Compile *Compile `json:"compile,omitempty"`
 	Result  *Result  `json:"result,omitempty"`
+	// Waiting comes from the supervisor alone.
+	Waiting *Waiting `json:"waiting,omitempty"`
+}
+
+// Waiting is a job's place in the queue for a GPU: 1 is next, and 0 says that its turn has come.
+type Waiting struct {
+	Position int `json:"position"`
 }
 
 // Output is a piece of what the program printed. It may end inside a character.
@@ -53,50 +60,4 @@ type Record struct {
 	Name string `json:"name,omitempty"`
 	// Bits are float64 values by math.Float64bits, since JSON has no NaN.
 	Bits []uint64 `json:"bits,omitempty"`
-}
-
-// EventKind says what an Event describes.
-type EventKind string
-
-// The kinds of event.
-const (
-	Allocate EventKind = "allocate"
-	Free     EventKind = "free"
-	// Adopt is an unmanaged View, laid over as many elements of a slice as its Iterations.
-	Adopt          EventKind = "adopt"
-	DeepCopy       EventKind = "deep-copy"
-	ParallelFor    EventKind = "parallel-for"
-	ParallelReduce EventKind = "parallel-reduce"
-	ParallelScan   EventKind = "parallel-scan"
-	Fence          EventKind = "fence"
-	PushRegion     EventKind = "push-region"
-	PopRegion      EventKind = "pop-region"
-	// HostCode carries the Accesses made outside kernels since the previous Event or Record.
-	HostCode EventKind = "host-code"
-)
-
-// Event is something that the runtime did. A launch is reported when it has ended.
-type Event struct {
-	Kind  EventKind `json:"kind"`
-	Label string    `json:"label,omitempty"` // of the View, the kernel or the region
-	// View numbers the allocation (a copy's destination), since labels may repeat.
-	View       int      `json:"view,omitempty"`
-	SourceView int      `json:"sourceView,omitempty"`
-	Bytes      int64    `json:"bytes,omitempty"`
-	Iterations int      `json:"iterations,omitempty"`
-	Accesses   []Access `json:"accesses,omitempty"`
-	// Instance is the execution-space instance of a launch, a copy or a fence: 0 is the default one, and -1 all of them.
-	Instance int `json:"instance,omitempty"`
-}
-
-// Access counts the element reads and writes of one allocation.
-type Access struct {
-	View   int   `json:"view"`
-	Reads  int64 `json:"reads,omitempty"`
-	Writes int64 `json:"writes,omitempty"`
-
-	// PeakReads is the most reads by any one iteration of a launch.
-	PeakReads int64 `json:"peakReads,omitempty"`
-	// Shared says that an element which one iteration wrote was read or written by another.
-	Shared bool `json:"shared,omitempty"`
 }

@@ -15,6 +15,7 @@ const (
 	// The learner's failures.
 	Rejected Verdict = "rejected" // a syntax error, a type error or a refusal
 	Panicked Verdict = "panicked"
+	Flawed   Verdict = "flawed" // the simulated GPU has findings
 
 	// Limits.
 	TimeLimit   Verdict = "time-limit"
@@ -25,6 +26,8 @@ const (
 
 	// Internal is Stride's own failure, which never costs a mark.
 	Internal Verdict = "internal"
+	// Unavailable says that the job's space does not work here, which never costs a mark either.
+	Unavailable Verdict = "unavailable"
 )
 
 // Blame is one of the three kinds of failure, or none.
@@ -43,7 +46,7 @@ func (v Verdict) Blame() Blame {
 	switch v {
 	case OK:
 		return BlameNobody
-	case Rejected, Panicked:
+	case Rejected, Panicked, Flawed:
 		return BlameLearner
 	case TimeLimit, MemoryLimit, OutputLimit, StackLimit, Interrupted:
 		return BlameLimit
@@ -65,20 +68,17 @@ type Result struct {
 	Seconds        float64 `json:"seconds"`
 	CompileSeconds float64 `json:"compileSeconds,omitempty"`
 
-	Memory *MemoryPeak `json:"memory,omitempty"`
+	Measurements
+
+	// Device is the GPU that ran the kernels, if one did.
+	Device *Device `json:"device,omitempty"`
+	// Simulation is what the simulated GPU found and counted, if it ran the kernels.
+	Simulation *Simulation `json:"simulation,omitempty"`
 
 	// Stale names every cell whose last run used a definition that has since been replaced.
 	Stale []string `json:"stale,omitempty"`
 
 	Answer *Answer `json:"answer,omitempty"`
-}
-
-// MemoryPeak is the report of the MemoryHighWater tool.
-type MemoryPeak struct {
-	// ResidentKB is the runner's peak resident memory during the job, as Kokkos Tools reports it.
-	ResidentKB int64 `json:"residentKB"`
-	// ViewBytes is the largest total size of the Views that were alive together.
-	ViewBytes int64 `json:"viewBytes"`
 }
 
 // Position is a place in a File. Lines and columns count from 1, columns in bytes.

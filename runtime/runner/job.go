@@ -15,7 +15,6 @@ import (
 	"stride/runtime/internal/core"
 	"stride/runtime/interp"
 	"stride/runtime/protocol"
-	"stride/runtime/tools"
 )
 
 const noCompilerNote = "No C compiler was found, so everything was interpreted, about a thousand times slower. " +
@@ -70,39 +69,14 @@ func (r *runner) configure(job *protocol.Job) (finish func(*protocol.Result)) {
 		Space: job.Space, Workers: r.cores, MemoryLimit: job.MemoryLimit, Seed: job.Seed, Params: job.Params,
 		Interpreted: r.host.Interprets, Report: r.reports.report,
 	}
-	var accesses *tools.AccessCounter
-	if slices.Contains(job.Tools, protocol.EventLog) {
-		log := func(event protocol.Event) { r.reports.report(protocol.Report{Event: &event}) }
-		if job.CountAccesses {
-			accesses = tools.NewAccessCounter(log)
-			log = accesses.Hear
-			config.Report = func(report protocol.Report) {
-				accesses.EndHostCode()
-				r.reports.report(report)
-			}
-		}
-		config.Hooks = append(config.Hooks, log)
-	}
-	var highWater *tools.HighWater
-	if slices.Contains(job.Tools, protocol.MemoryHighWater) {
-		highWater = tools.NewHighWater(core.LiveBytes())
-		config.Hooks, config.ExactPeak = append(config.Hooks, highWater.Hear), true
-	}
+	r.host.Options = backend.Options{Interpret: job.CountAccesses, Stdout: stdout, Stderr: stderr}
+	r.machine.Options = interp.Options{Stdout: stdout, Stderr: stderr, MemoryLimit: job.MemoryLimit}
 	if job.CountAccesses {
 		config.Workers = countedWorkers
 	}
+	finish = r.attachTools(job, &config)
 	core.Configure(config)
-	r.host.Options = backend.Options{Interpret: job.CountAccesses, Stdout: stdout, Stderr: stderr}
-	r.machine.Options = interp.Options{Stdout: stdout, Stderr: stderr, MemoryLimit: job.MemoryLimit, Accesses: accesses}
-
-	return func(result *protocol.Result) {
-		if accesses != nil {
-			accesses.EndHostCode()
-		}
-		if highWater != nil {
-			result.Memory = &protocol.MemoryPeak{ViewBytes: highWater.Peak()}
-		}
-	}
+	return finish
 }
 
 // prepare links a unit and checks its kernels. Its error is a front.Rejection.

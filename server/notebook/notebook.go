@@ -98,7 +98,7 @@ func (n *notebook) liveRunner() (*sandbox.Runner, error) {
 		n.runner.Close()
 	}
 	var err error
-	n.runner, err = n.box.Start(n.limits)
+	n.runner, err = n.box.Start(n.limits, protocol.Threads)
 	return n.runner, err
 }
 

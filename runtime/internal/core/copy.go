@@ -44,7 +44,8 @@ func Copy(dst, src Handle, instance int) {
 	}
 	CheckCopy("par.DeepCopy", dst, src, true)
 	size := dst.Size() * dst.ElementSize
-	emit(protocol.Event{Kind: protocol.DeepCopy, Label: to.label, View: to.id, SourceView: from.id, Bytes: int64(size), Instance: instance})
+	emit(protocol.Event{Kind: protocol.DeepCopy, Label: to.label, View: to.id, SourceView: from.id,
+		Memory: to.space.String(), SourceMemory: from.space.String(), Bytes: int64(size), Instance: instance})
 	switch {
 	case size == 0 || dst.Header().Data == src.Header().Data && sameStrides(dst, src):
 	case dst.Overlaps(src): // so that the result does not depend on which worker is first
@@ -68,7 +69,7 @@ func Fill(dst Handle, value unsafe.Pointer) {
 	if memory == nil {
 		Fail("par.Fill: %s", unallocated)
 	}
-	emit(protocol.Event{Kind: protocol.DeepCopy, Label: memory.label, View: memory.id, Bytes: int64(dst.Size() * size)})
+	emit(protocol.Event{Kind: protocol.DeepCopy, Label: memory.label, View: memory.id, Memory: memory.space.String(), Bytes: int64(dst.Size() * size)})
 	if dst.Size()*size == 0 {
 		return
 	}

@@ -28,6 +28,7 @@ type block struct {
 	owner   weak.Pointer[Allocation]
 	id      int
 	label   string
+	space   MemorySpace
 	size    int64
 	data    unsafe.Pointer
 	mapping []byte // nil if the memory is Go's
@@ -67,7 +68,7 @@ func Collect() {
 			unmapPages(b.mapping)
 		}
 		h.live -= b.size
-		emit(protocol.Event{Kind: protocol.Free, Label: b.label, View: b.id, Bytes: b.size})
+		emit(protocol.Event{Kind: protocol.Free, Label: b.label, View: b.id, Memory: b.space.String(), Bytes: b.size})
 		return true
 	})
 }
@@ -87,7 +88,7 @@ func (h *viewHeap) allocate(owner *Allocation, size int64, touch bool) unsafe.Po
 			label, Bytes(size), Bytes(h.live), Bytes(config.MemoryLimit))})
 	}
 
-	b := &block{owner: weak.Make(owner), id: owner.id, label: label, size: size}
+	b := &block{owner: weak.Make(owner), id: owner.id, label: label, space: owner.space, size: size}
 	if size < mappedFrom {
 		b.data = alignUp(make([]byte, size+cacheLine), cacheLine)
 	} else if err := b.mapPages(touch); err != nil {
@@ -96,7 +97,7 @@ func (h *viewHeap) allocate(owner *Allocation, size int64, touch bool) unsafe.Po
 	h.blocks = append(h.blocks, b)
 	h.live += size
 	h.peak = max(h.peak, h.live)
-	emit(protocol.Event{Kind: protocol.Allocate, Label: label, View: b.id, Bytes: size})
+	emit(protocol.Event{Kind: protocol.Allocate, Label: label, View: b.id, Memory: b.space.String(), Bytes: size})
 	return b.data
 }
 
