@@ -23,6 +23,17 @@ func addLimitFlags(command *cobra.Command, limits *sandbox.Limits) {
 	flags.Var((*sizeValue)(&limits.Output), "max-output", "limit on output")
 }
 
+// addSandboxFlags lets flags choose the sandbox, starting from config.
+func addSandboxFlags(command *cobra.Command, config *sandbox.Config) {
+	*config = config.WithDefaults()
+	flags := command.Flags()
+	flags.Var(choiceValue[sandbox.Kind]{&config.Kind, sandbox.Kinds()}, "sandbox", "what isolates programs; containers need a Docker engine, at $DOCKER_HOST if that is set")
+	flags.StringVar(&config.Images.CPU, "cpu-image", config.Images.CPU, "`IMAGE` of the containers for threads, serial and sim")
+	flags.StringVar(&config.Images.CUDA, "cuda-image", config.Images.CUDA, "`IMAGE` of the containers for cuda")
+	flags.StringVar(&config.Images.HIP, "hip-image", config.Images.HIP, "`IMAGE` of the containers for hip")
+	flags.Var((*sizeValue)(&config.DeviceMemory), "device-memory", "limit on a program's Views in GPU memory")
+}
+
 // timeValue is a flag that holds a positive duration.
 type timeValue time.Duration
 

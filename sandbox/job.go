@@ -38,6 +38,7 @@ func (r *Runner) Run(ctx context.Context, job protocol.Job, report func(protocol
 		r.memory.resetPeak()
 	}
 	job.MemoryLimit = r.limits.Memory
+	job.DeviceMemoryLimit, job.AllowNative = r.config.DeviceMemory, r.config.OwnCode
 	r.send(protocol.Command{Job: &job})
 
 	s := &supervision{runner: r, began: time.Now(), outputLeft: r.limits.Output}
@@ -168,7 +169,7 @@ func (s *supervision) conclude(claimed *protocol.Result) protocol.Result {
 	switch {
 	case outran && result.Verdict.Blame() != protocol.BlameLimit:
 		result.Verdict, result.Diagnostics = s.stop.Verdict, stopped(*s.stop).Diagnostics
-	case result.Verdict.Blame() == protocol.BlameStride && result.Verdict != protocol.Internal:
+	case result.Verdict.Blame() == protocol.BlameStride && result.Verdict != protocol.Internal && result.Verdict != protocol.Unavailable:
 		s.runner.end()
 		return internalFailure(errors.New("the runner gave an unknown verdict"))
 	}

@@ -22,6 +22,9 @@ func DefaultLimits() Limits {
 	return Limits{Time: 30 * time.Second, Memory: 4 << 30, Output: 4 << 20}
 }
 
+// defaultDeviceMemory leaves room on a card for other learners' notebooks.
+const defaultDeviceMemory = 4 << 30
+
 // The limits that callers do not choose.
 const (
 	// stopGrace is how long a runner has to answer a Stop before it is killed.

@@ -16,6 +16,7 @@ import (
 // Runner is a sandboxed process. It serves one Program or Exam job, or any
 // number of Cell and Editor jobs. It is safe for concurrent use: jobs take turns.
 type Runner struct {
+	config    Config
 	limits    Limits
 	libraries *libraries
 	process   *process
@@ -41,6 +42,7 @@ func (s *Sandbox) Start(limits Limits, space protocol.Space) (*Runner, error) {
 		return nil, err
 	}
 	r := &Runner{
+		config:    s.config,
 		limits:    limits,
 		libraries: s.libraries,
 		turn:      make(chan struct{}, 1),

@@ -15,28 +15,22 @@ package sandbox
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"stride/runtime/protocol"
 )
 
-// Config says how kernels are compiled. The zero Config suits most callers.
-type Config struct {
-	// Compiler is the C compiler's command, or "none" to interpret everything.
-	// If empty it is $STRIDE_CC, else $CC, else cc, gcc or clang on the PATH.
-	Compiler string
-	// CacheDir holds compiled kernels. If empty it is under os.UserCacheDir.
-	CacheDir string
-}
-
 // Sandbox starts runners. It is safe for concurrent use, and one is enough for a process.
 type Sandbox struct {
+	config    Config
 	libraries *libraries
 }
 
 // New returns a Sandbox, or says why this machine cannot isolate a process.
 func New(config Config) (*Sandbox, error) {
+	config = config.WithDefaults()
+	if config.Kind != Process {
+		return nil, fmt.Errorf("there is no %s sandbox", config.Kind)
+	}
 	if err := prepareIsolation(); err != nil {
 		return nil, fmt.Errorf("refusing to run programs without isolation: %w", err)
 	}
@@ -44,14 +38,14 @@ func New(config Config) (*Sandbox, error) {
 	if err != nil {
 		return nil, err
 	}
-	if config.CacheDir == "" {
-		// A user without a home goes without a cache.
-		if root, err := os.UserCacheDir(); err == nil {
-			config.CacheDir = filepath.Join(root, "stride", "kernels")
-		}
-	}
-	return &Sandbox{libraries: newLibraries(compiler, cache{config.CacheDir, cacheBytes})}, nil
+	return &Sandbox{config: config, libraries: newLibraries(compiler, cache{config.CacheDir, cacheBytes})}, nil
 }
+
+// Prepare has a long-lived sandbox get ready, in the background, for runners with these limits in these spaces.
+func (s *Sandbox) Prepare(Limits, ...protocol.Space) {}
+
+// Close ends what the sandbox has started ahead of need.
+func (s *Sandbox) Close() {}
 
 // Run runs one job in a fresh runner, as [Runner.Run] does.
 func (s *Sandbox) Run(ctx context.Context, limits Limits, job protocol.Job, report func(protocol.Report)) protocol.Result {
