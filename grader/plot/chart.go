@@ -107,7 +107,7 @@ func curve(series protocol.Series, n int) (*plotter.Line, *plotter.Scatter, erro
 	}
 	points := make(plotter.XYs, len(series.Points))
 	for i, point := range series.Points {
-		points[i] = plotter.XY(point)
+		points[i] = plotter.XY{X: point.X, Y: point.Y}
 	}
 	line, marks, err := plotter.NewLinePoints(points)
 	if err != nil {
