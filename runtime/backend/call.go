@@ -23,6 +23,8 @@ type Fault struct {
 	Value any
 	// Trace is where it happened, and then the inlined calls that led there.
 	Trace []token.Pos
+	// Late says that it happened on a GPU, and the program has gone on since the launch.
+	Late bool
 }
 
 // A routine is a variant, with its machine code once that is loaded.
@@ -154,7 +156,7 @@ func (c code) call(frame *kernel.Frame, worker, begin, end int) *kernel.Site {
 }
 
 func raise(site *kernel.Site, frame *kernel.Frame) {
-	defer func() { panic(&Fault{recover(), slices.Clone(site.Trace)}) }()
+	defer func() { panic(&Fault{Value: recover(), Trace: slices.Clone(site.Trace)}) }()
 	if site.Raise != nil {
 		site.Raise(frame.Operands[:])
 	}

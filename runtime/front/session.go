@@ -27,6 +27,8 @@ import (
 // concurrent use, except for Position.
 type Session struct {
 	SSA *ssa.Program
+	// Family chooses par's back end. It must not change once par has been imported.
+	Family protocol.Family
 
 	fset      *token.FileSet
 	libraries map[string]*types.Package
@@ -44,6 +46,7 @@ func NewSession() *Session {
 	fset := token.NewFileSet()
 	return &Session{
 		SSA:       ssa.NewProgram(fset, ssa.InstantiateGenerics),
+		Family:    protocol.CPUFamily,
 		fset:      fset,
 		libraries: map[string]*types.Package{"unsafe": types.Unsafe},
 		generics:  map[types.Object][]mention{},
@@ -105,7 +108,7 @@ func (s *Session) Import(path string) (*types.Package, error) {
 	if pkg := s.libraries[path]; pkg != nil {
 		return pkg, nil
 	}
-	sources := library.Files(path)
+	sources := library.FilesFor(path, s.Family)
 	if sources == nil {
 		return nil, fmt.Errorf("the library has no package %q", path)
 	}

@@ -16,6 +16,10 @@ import (
 // launch is core.Launch: it runs the kernel compiled if it can, and else interprets the same shares in turn.
 func (m *Machine) launch(_ *Closure, args []unsafe.Pointer, _ unsafe.Pointer) {
 	pattern, label, work, closure := *(*core.Pattern)(args[0]), *(*string)(args[1]), *(*core.Work)(args[2]), *(**Closure)(args[3])
+	if m.Offload != nil {
+		m.Offload(memory{machine: m, share: args[3]}, pattern, label, work)
+		return
+	}
 	share := m.host.Kernel(memory{machine: m, share: args[3]})
 	compiled := share != nil
 	if !compiled {

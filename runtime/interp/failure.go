@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"reflect"
@@ -70,6 +71,9 @@ func (m *Machine) catch(panicked any) *thrown {
 		if isOurFault(panicked) {
 			t.verdict, t.message = protocol.Internal, fmt.Sprint(panicked)
 		}
+		if fault, ok := panicked.(*backend.Fault); ok && fault.Late {
+			t.trace, t.verdict = fault.Trace, cmp.Or(t.verdict, protocol.Panicked)
+		}
 		if refusal, ok := t.value.(*kernel.Refusal); ok {
 			t.trace = append(refusal.Trace, t.trace...)
 		}
@@ -85,6 +89,8 @@ func (m *Machine) verdictOn(value any) (protocol.Verdict, string) {
 	switch value := value.(type) {
 	case *core.MemoryError:
 		return protocol.MemoryLimit, value.Error()
+	case core.Halt:
+		return value.Verdict, value.Message
 	case *kernel.Refusal:
 		return protocol.Rejected, value.Error()
 	case backend.Interrupted:

@@ -76,7 +76,9 @@ func (m *Machine) prepare(source *ssa.Function) callable {
 	case intrinsic.Extent, intrinsic.Size:
 		return viewShape(source)
 	case intrinsic.AtomicLoad:
-		return m.countedLoad(m.lower(source).call)
+		return m.withinReach(m.countedLoad(m.lower(source).call))
+	case intrinsic.CompareAndSwap:
+		return m.withinReach(m.lower(source).call)
 	case intrinsic.AddUp:
 		if call := addUp(m.typeOf(resultsOf(source.Signature)).erased.Kind()); call != nil {
 			return call

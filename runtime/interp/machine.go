@@ -23,7 +23,9 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"stride/runtime/backend"
+	"stride/runtime/internal/core"
 	"stride/runtime/internal/layout"
+	"stride/runtime/kernel"
 	"stride/runtime/library/format"
 	"stride/runtime/protocol"
 	"stride/runtime/tools"
@@ -34,6 +36,10 @@ type Options struct {
 	Stdout, Stderr io.Writer
 	// MemoryLimit refuses, at its line, any one allocation that is larger. Zero is no limit.
 	MemoryLimit int64
+	// Offload, if set, runs every kernel, on a real GPU.
+	Offload func(kernel.Memory, core.Pattern, string, core.Work)
+	// Peeking lets host code read a device's Views, so that a notebook can show them.
+	Peeking bool
 	// Accesses, if set, is told of each View access, and nothing runs compiled.
 	Accesses *tools.AccessCounter
 }
@@ -91,6 +97,7 @@ func (m *Machine) Call(fn *ssa.Function) (result any, failure *Failure) {
 		resultType := m.typeOf(resultsOf(fn.Signature))
 		storage := resultType.allocate()
 		m.function(fn).call(nil, nil, storage)
+		core.Drain() // a kernel may yet fail
 		if fn.Signature.Results().Len() == 1 {
 			result = resultType.pack(storage)
 		}

@@ -30,6 +30,13 @@ func (m *Machine) viewAccess(fn *ssa.Function) callable {
 			offset += index * strides[d]
 		}
 		address := unsafe.Add(header.Data, offset*element.size)
+		if kind != intrinsic.Element && m.isOutOfReach(header.Memory) {
+			if !m.Peeking || kind != intrinsic.At {
+				panic(core.SpaceError{View: header.Memory})
+			}
+			core.Peek(result, address, element.size)
+			return
+		}
 		if m.Accesses != nil && kind != intrinsic.Element {
 			m.Accesses.Count(header.Memory.ID(), uintptr(address), kind == intrinsic.Set)
 		}
@@ -41,6 +48,20 @@ func (m *Machine) viewAccess(fn *ssa.Function) callable {
 		default:
 			*(*core.Header)(result) = core.Header{Data: address, Memory: header.Memory}
 		}
+	}
+}
+
+func (m *Machine) isOutOfReach(memory *core.Allocation) bool {
+	return memory != nil && !m.inKernel && memory.Space() == core.Device
+}
+
+// withinReach wraps an atomic operation, whose Go would use the element's address unchecked.
+func (m *Machine) withinReach(operation callable) callable {
+	return func(closure *Closure, args []unsafe.Pointer, result unsafe.Pointer) {
+		if element := (*core.Header)(args[0]); m.isOutOfReach(element.Memory) {
+			panic(core.SpaceError{View: element.Memory})
+		}
+		operation(closure, args, result)
 	}
 }
 

@@ -20,6 +20,7 @@ import (
 	"strings"
 
 	"stride/runtime"
+	"stride/runtime/protocol"
 )
 
 //go:generate go run ./internal/generate
@@ -39,9 +40,12 @@ func Importable() []string {
 // File is one source file of a package. Its Name is the import path, a slash and a base name.
 type File struct{ Name, Source string }
 
-// Files returns the source of a package, or nil if there is none. It also
+// Files returns the source of a package on the CPU, or nil if there is none. It also
 // serves packages that only the library or a driver imports.
-func Files(importPath string) []File {
+func Files(importPath string) []File { return FilesFor(importPath, protocol.CPUFamily) }
+
+// FilesFor is Files for any family of spaces. A file whose name has a suffix after an underscore is that family's alone.
+func FilesFor(importPath string, family protocol.Family) []File {
 	tree, folder := source, "_source/"+importPath
 	if importPath == "stride/runtime/par" || importPath == "stride/runtime/fad" {
 		tree, folder = runtime.Source, path.Base(importPath)
@@ -52,7 +56,7 @@ func Files(importPath string) []File {
 	}
 	var files []File
 	for _, entry := range entries {
-		if entry.IsDir() || strings.HasSuffix(entry.Name(), "_test.go") {
+		if entry.IsDir() || strings.Contains(entry.Name(), "_") && !strings.HasSuffix(entry.Name(), "_"+string(family)+".go") {
 			continue
 		}
 		text, _ := tree.ReadFile(path.Join(folder, entry.Name())) // an embedded file can always be read

@@ -48,7 +48,8 @@ func replaceIf[T Real](element View0[T], value T, should func(old T) bool) T {
 	}
 }
 
-// AtomicAdd adds to an element and returns the old value.
+// AtomicAdd adds to an element and returns the old value. On a GPU, unlike the other atomic
+// operations, it does not show the caller's earlier writes to whoever sees its result.
 func AtomicAdd[T Real](element View0[T], x T) T {
 	return AtomicUpdate(element, func(old T) T { return old + x })
 }

@@ -26,8 +26,24 @@ func ConvertCopy[To, From Real, I Index](dst WritableView[To, I], src AnyView[Fr
 		return
 	}
 	core.CheckCopy("par.ConvertCopy", to.handle(), from.handle(), false)
-	For("par.ConvertCopy", to.Size(), func(k int) { to.nth(k).Set(To(from.nth(k).At())) })
+	if onGPU {
+		Fence()
+	}
+	byKernel := to.Space().AccessibleFromKernels() && from.Space().AccessibleFromKernels()
+	forWhereReached(byKernel, "par.ConvertCopy", to.Size(), func(k int) { to.nth(k).Set(To(from.nth(k).At())) })
 	Fence()
+}
+
+// forWhereReached is For, or a loop on the host for Views that kernels cannot reach.
+func forWhereReached(byKernel bool, label string, count int, body func(k int)) {
+	if byKernel {
+		For(label, count, body)
+		return
+	}
+	Fence()
+	for k := range count {
+		body(k)
+	}
 }
 
 // Fill sets every element of a View to value.

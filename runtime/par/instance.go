@@ -6,7 +6,7 @@ import "stride/runtime/internal/core"
 // instances in any. The zero Instance is the default one. On a CPU each ends before its call returns.
 type Instance struct{ id int }
 
-const everyInstance = -1
+const everyInstance = core.EveryInstance
 
 var instances int
 

@@ -1,10 +1,6 @@
 package par
 
-import (
-	"unsafe"
-
-	"stride/runtime/internal/core"
-)
+import "stride/runtime/internal/core"
 
 // Iterate is an order in which to visit several dimensions.
 type Iterate int
@@ -12,7 +8,7 @@ type Iterate int
 const (
 	// IterateRight changes the last index fastest, as suits LayoutRight. It is the default on a CPU.
 	IterateRight Iterate = iota
-	// IterateLeft changes the first index fastest, as suits LayoutLeft.
+	// IterateLeft changes the first index fastest, as suits LayoutLeft. It is the default on a GPU.
 	IterateLeft
 )
 
@@ -34,7 +30,8 @@ func MDRange[I [2]int | [3]int | [4]int | [5]int | [6]int](begin, end I) Policy[
 	return p
 }
 
-// Tiles sets the extents of an MDRange's tiles. By default a tile is whole along the fastest dimension, and 2 along the others.
+// Tiles sets the extents of an MDRange's tiles. By default a CPU's tile is whole along the fastest dimension, and 2 along the others;
+// a GPU's has up to 256 iterations, of which up to 64 lie along the fastest.
 func (p Policy[I]) Tiles(extents ...int) Policy[I] {
 	if p.plan.Box.Rank == 0 {
 		core.Fail("only an MDRange has Tiles")
@@ -56,44 +53,6 @@ func (p Policy[I]) Order(tiles, withinTile Iterate) Policy[I] {
 	if p.plan.Box.Rank == 0 {
 		core.Fail("only an MDRange has an Order")
 	}
-	p.plan.Box.TilesLeft, p.plan.Box.InnerLeft = tiles == IterateLeft, withinTile == IterateLeft
+	p.plan.Box.TilesFlipped, p.plan.Box.InnerFlipped = (tiles == IterateLeft) != onGPU, (withinTile == IterateLeft) != onGPU
 	return p
-}
-
-// runTiles calls body for each index of some tiles. I is an array of ints.
-func runTiles[I any](b *core.Box, begin, end int, body func(I)) {
-	var index I
-	rank := sizeOf[I]() / sizeOf[int]()
-	set := func(d, i int) { *advance((*int)(unsafe.Pointer(&index)), d) = i }
-	row := func(d, first, limit int) {
-		for i := first; i < limit; i++ {
-			set(d, i)
-			body(index)
-		}
-	}
-	for tile := begin; tile < end; tile++ {
-		var low, high core.Index
-		for step, rest := 0, tile; step < rank; step++ {
-			d := dimension(b.TilesLeft, step, rank)
-			low[d] = b.Begin[d] + rest%b.Tiles[d]*b.Tile[d]
-			high[d] = low[d] + min(b.Tile[d], b.End[d]-low[d])
-			rest /= b.Tiles[d]
-		}
-		at := low
-		for step := 0; step < rank; {
-			eachDimension(rank, func(d int) { set(d, at[d]) })
-			if b.InnerLeft {
-				row(0, low[0], high[0])
-			} else {
-				row(rank-1, low[rank-1], high[rank-1])
-			}
-			for step = 1; step < rank; step++ {
-				d := dimension(b.InnerLeft, step, rank)
-				if at[d]++; at[d] < high[d] {
-					break
-				}
-				at[d] = low[d]
-			}
-		}
-	}
 }

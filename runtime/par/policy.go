@@ -24,7 +24,7 @@ func Range(begin, end int) (p Policy[int]) {
 type Schedule int
 
 const (
-	// Static gives each worker one contiguous share. It is the default.
+	// Static gives each worker one contiguous share. It is the default. A GPU has a schedule of its own, and heeds neither.
 	Static Schedule = iota
 	// Dynamic gives a worker the next chunk whenever it is free, which evens out iterations of unequal cost.
 	Dynamic
@@ -55,18 +55,4 @@ func (p Policy[I]) On(instance Instance) Policy[I] {
 func prepare[I any, P int | Policy[I]](p *core.Policy, label string, policy P) {
 	var index I
 	core.Prepare(p, label, unsafe.Pointer(&policy), unsafe.Sizeof(policy), index)
-}
-
-// run is one worker's share of a launch.
-func run[I any](p *core.Policy, worker, begin, end int, body func(I)) {
-	switch each := any(body).(type) {
-	case func(int):
-		for i := begin; i < end; i++ {
-			each(i)
-		}
-	case func(Team):
-		runTeams(p, worker, begin, end, each)
-	default:
-		runTiles(&p.Box, begin, end, body)
-	}
 }

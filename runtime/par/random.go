@@ -160,7 +160,7 @@ func FillRandom[T Real, I Index](v WritableView[T, I], pool RandomPool, low, hig
 	pool.slots.check()
 	pool.fills.Set(pool.fills.At() + 1)
 	stream := scramble(scramble(pool.seed) + pool.fills.At())
-	For("par.FillRandom", to.Size(), func(k int) {
+	forWhereReached(to.Space().AccessibleFromKernels(), "par.FillRandom", to.Size(), func(k int) {
 		g := NewXorShift64(scramble(stream + uint64(k)))
 		to.nth(k).Set(uniform(&g, low, high))
 	})

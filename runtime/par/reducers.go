@@ -22,27 +22,11 @@ func (r Reducer[T]) check(label string) {
 	}
 }
 
-func (r Reducer[T]) identities(count int) []T {
-	values := make([]T, count)
-	for i := range values {
-		values[i] = r.Identity
-	}
-	return values
-}
-
 func (r Reducer[T]) final(result T) T {
 	if r.Final == nil {
 		return result
 	}
 	return r.Final(result)
-}
-
-func (r Reducer[T]) finish(partials []T) T {
-	result := partials[0]
-	for _, partial := range partials[1:] {
-		result = r.Join(result, partial)
-	}
-	return r.final(result)
 }
 
 // extremes are the least and the greatest finite values of a type.

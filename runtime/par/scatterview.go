@@ -38,8 +38,11 @@ func NewScatterView[T Real, I Index](target WritableView[T, I], op ScatterOp) Sc
 	case op < ScatterSum || op > ScatterMax:
 		core.Fail("ScatterView of %v: the operation is %d, but must be par.ScatterSum, ScatterProd, ScatterMin or ScatterMax", s.target.memory, int(op))
 	}
-	span := s.target.Span()
-	s.copies = NewView2[T](s.target.Label()+" copies", core.Concurrency()-1, span, Strides(span+cacheLineBytes/sizeOf[T](), 1), WithoutInitializing)
+	span, copies := s.target.Span(), core.Concurrency()-1
+	if onGPU {
+		copies = 0
+	}
+	s.copies = NewView2[T](s.target.Label()+" copies", copies, span, Strides(span+cacheLineBytes/sizeOf[T](), 1), WithoutInitializing)
 	Fill(s.copies, s.neutral())
 	return s
 }
@@ -90,6 +93,9 @@ type ScatterAccess[T Real, I Index] struct {
 
 // Access is called inside the kernel, by each iteration that makes updates.
 func (s ScatterView[T, I]) Access() ScatterAccess[T, I] {
+	if onGPU {
+		return ScatterAccess[T, I]{s.target, s.op, true}
+	}
 	worker, _ := core.Worker()
 	if worker > s.copies.extent[0] {
 		core.Fail("ScatterView of %v: it was made for %d workers, and this space has more; make it again", s.target.memory, s.copies.extent[0]+1)
@@ -140,11 +146,14 @@ func (e ScatterElement[T]) update(op ScatterOp, x T) {
 		e.refuse()
 	}
 	// Asked here, this is a constant to the compiler, which then has no atomic loop in the way of hoisting checks.
-	if _, ownCopy := core.Worker(); !ownCopy && e.parallel {
+	switch _, ownCopy := core.Worker(); {
+	case !onGPU && (ownCopy || !e.parallel):
+		e.element.Set(scatterJoin(op, e.element.At(), x))
+	case op == ScatterSum:
+		AtomicAdd(e.element, x)
+	default:
 		AtomicUpdate(e.element, func(old T) T { return scatterJoin(op, old, x) })
-		return
 	}
-	e.element.Set(scatterJoin(op, e.element.At(), x))
 }
 
 func (e ScatterElement[T]) refuse() {

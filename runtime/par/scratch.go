@@ -8,7 +8,7 @@ import (
 
 // ScratchSizeMax is the number of bytes that a team can have at a level: 0 is small and fast, and 1 large.
 func ScratchSizeMax(level int) int {
-	return [...]int{core.ScratchMax0, core.ScratchMax1}[checkLevel(level)]
+	return [...]int{scratchMax0, core.ScratchMax1}[checkLevel(level)]
 }
 
 // ScratchSize is the number of bytes to ask for, for a scratch View of so many elements.
@@ -47,16 +47,10 @@ func (p Policy[I]) withScratch(region, bytes int) Policy[I] {
 	return p
 }
 
-// scratchState is a worker's scratch, and how many words of each region its present team has taken.
+// scratchState is a thread's scratch: the word of its level at which each region begins, and how many words the present team has taken.
 type scratchState struct {
-	words              View1[uint64]
+	levels             [2]View0[uint64]
 	first, bytes, used [core.ScratchRegions]int
-}
-
-func scratchOf(teams *core.Teams, worker int) scratchState {
-	arena := *(*View2[uint64])(unsafe.Pointer(&teams.Arena))
-	row := view[uint64, [1]int]{data: advance(arena.data, worker*arena.stride[0]), memory: arena.memory}
-	return scratchState{words: View1[uint64]{row}, first: teams.First, bytes: teams.Bytes}
 }
 
 // ScratchSpace is scratch from which [NewScratch1] and its kin take Views. It is recycled when the team ends.
@@ -81,7 +75,8 @@ func carve[T any, I Index](space ScratchSpace, extent I) view[T, I] {
 		core.Fail("the elements of a scratch View must be numbers, booleans, or arrays or structs of those")
 	}
 	state, region := space.state, space.region
-	v := view[T, I]{memory: state.words.memory, extent: extent}
+	level := state.levels[region/2]
+	v := view[T, I]{memory: level.memory, extent: extent}
 	size := 1
 	eachDimension(len(extent), func(step int) {
 		d := len(extent) - 1 - step
@@ -98,7 +93,7 @@ func carve[T any, I Index](space ScratchSpace, extent I) view[T, I] {
 		core.Fail("a scratch View needs %d bytes at level %d, but the policy asked for %d, and %d are taken",
 			size*sizeOf[T](), region/2, state.bytes[region], used)
 	}
-	v.data = (*T)(unsafe.Pointer(advance(state.words.data, state.first[region]+state.used[region])))
+	v.data = (*T)(unsafe.Pointer(advance(level.data, state.first[region]+state.used[region])))
 	state.used[region] += scratchWords(size * sizeOf[T]())
 	return v
 }

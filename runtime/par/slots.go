@@ -49,7 +49,10 @@ func (s slots) claim(slot int) bool { return compareAndSwap(s.held.Element(slot)
 // take fails only if every slot was held at one moment.
 func (s slots) take() (slot int, ok bool) {
 	worker, _ := core.Worker()
-	if slot = worker * s.apart; slot < s.size() && s.claim(slot) {
+	if slot = worker * s.apart; onGPU && s.apart == 0 && s.size() > 0 {
+		slot = worker % s.size() // or thousands would begin at one
+	}
+	if slot < s.size() && s.claim(slot) {
 		return slot, true
 	}
 	return s.search(worker, slot)

@@ -15,10 +15,11 @@ func TeamPolicy(league, teamSize int) Policy[Team] {
 	return p
 }
 
-// TeamSizeMax is the largest team that this run's execution space has. On a CPU it is 1.
-func TeamSizeMax() int { return core.TeamSizeMax }
+// TeamSizeMax is the largest team that this run's execution space has. It is 1 on a CPU, and 1024 on a GPU.
+func TeamSizeMax() int { return teamSizeMax }
 
 // VectorLength sets the number of lanes that each thread of a TeamPolicy has. On a CPU, one lane does the work of all.
+// A GPU rounds it down to a power of two, within a warp and within the limit on a team's lanes.
 func (p Policy[I]) VectorLength(lanes int) Policy[I] {
 	p.needTeams("a VectorLength")
 	if lanes != Auto && (lanes < 1 || lanes > core.VectorLengthMax) {
@@ -34,16 +35,9 @@ func (p *Policy[I]) needTeams(what string) {
 	}
 }
 
-func runTeams(p *core.Policy, worker, begin, end int, body func(Team)) {
-	scratch := scratchOf(&p.Teams, worker)
-	for rank := begin; rank < end; rank++ {
-		scratch.used = [core.ScratchRegions]int{}
-		body(Team{rank, p.Work.End, &scratch})
-	}
-}
-
 // Team is what each thread of a team is given.
 type Team struct {
+	member                 member
 	leagueRank, leagueSize int
 	scratch                *scratchState
 }
@@ -55,67 +49,89 @@ func (t Team) LeagueRank() int { return t.leagueRank }
 func (t Team) LeagueSize() int { return t.leagueSize }
 
 // TeamRank is the number of this thread in its team, from 0.
-func (t Team) TeamRank() int { return 0 }
+func (t Team) TeamRank() int { return t.member.rank() }
 
 // TeamSize is the number of threads in the team.
-func (t Team) TeamSize() int { return core.TeamSizeMax }
+func (t Team) TeamSize() int { return t.member.size() }
 
 // Barrier waits until every thread of the team has come to it. All must, equally often.
-func (t Team) Barrier() {}
+func (t Team) Barrier() { t.member.barrier() }
 
 // SinglePerTeam calls body on one thread of the team. The others do not wait.
-func (t Team) SinglePerTeam(body func()) { body() }
+func (t Team) SinglePerTeam(body func()) { t.member.single(teamLanes, body) }
 
 // SinglePerThread calls body on one lane of each thread.
-func (t Team) SinglePerThread(body func()) { body() }
+func (t Team) SinglePerThread(body func()) { t.member.single(threadLanes, body) }
 
 // BroadcastPerTeam calls body on one thread of the team, and gives its result to all.
-func BroadcastPerTeam[T any](team Team, body func() T) T { return body() }
+func BroadcastPerTeam[T any](team Team, body func() T) T {
+	return broadcast(team.member, teamLanes, body)
+}
 
 // BroadcastPerThread calls body on one lane of each thread, and gives its result to that thread's lanes.
-func BroadcastPerThread[T any](team Team, body func() T) T { return body() }
+func BroadcastPerThread[T any](team Team, body func() T) T {
+	return broadcast(team.member, threadLanes, body)
+}
+
+// A group is who take part in something together.
+type group int
+
+const (
+	teamThreads group = iota
+	threadLanes
+	teamLanes
+)
 
 // NestedRange is the iterations of a pattern inside a team's kernel, and who shares them.
-type NestedRange struct{ begin, end int }
+type NestedRange struct {
+	member     member
+	among      group
+	begin, end int
+}
 
 // TeamThreadRange shares the iterations below count among a team's threads.
-func TeamThreadRange(team Team, count int) NestedRange { return NestedRange{0, count} }
+func TeamThreadRange(team Team, count int) NestedRange {
+	return NestedRange{team.member, teamThreads, 0, count}
+}
 
 // ThreadVectorRange shares the iterations below count among one thread's lanes.
-func ThreadVectorRange(team Team, count int) NestedRange { return NestedRange{0, count} }
+func ThreadVectorRange(team Team, count int) NestedRange {
+	return NestedRange{team.member, threadLanes, 0, count}
+}
 
 // TeamVectorRange shares the iterations below count among all the lanes of all a team's threads.
-func TeamVectorRange(team Team, count int) NestedRange { return NestedRange{0, count} }
+func TeamVectorRange(team Team, count int) NestedRange {
+	return NestedRange{team.member, teamLanes, 0, count}
+}
 
 // From starts the iterations at begin, and not at 0. They end where they did.
-func (r NestedRange) From(begin int) NestedRange { return NestedRange{begin, r.end} }
+func (r NestedRange) From(begin int) NestedRange { return NestedRange{r.member, r.among, begin, r.end} }
 
 // NestedFor is [For] inside a team's kernel. It has no barrier, before or after.
-func NestedFor(r NestedRange, body func(i int)) {
-	for i := r.begin; i < r.end; i++ {
-		body(i)
-	}
-}
+func NestedFor(r NestedRange, body func(i int)) { nestedFor(r, body) }
 
 // NestedReduce is [Reduce] inside a team's kernel. All who share the range get the result.
 func NestedReduce[T Number](r NestedRange, body func(i int, update *T)) T {
-	return NestedReduceWith(r, Reducer[T]{}, body)
+	return nestedReduce(r, Sum[T](), body)
 }
 
 // NestedReduceWith is [ReduceWith] inside a team's kernel.
 func NestedReduceWith[T any](r NestedRange, reducer Reducer[T], body func(i int, update *T)) T {
-	update := reducer.Identity
-	NestedFor(r, func(i int) { body(i, &update) })
-	return reducer.final(update)
+	if reducer.Join == nil {
+		core.Fail("a nested reduction's Reducer has no Join")
+	}
+	return nestedReduce(r, reducer, body)
 }
 
 // NestedScan is [Scan] inside a team's kernel. All who share the range get the total.
-func NestedScan[T Number](r NestedRange, body func(i int, update *T, final bool)) (total T) {
-	NestedFor(r, func(i int) { body(i, &total, true) })
-	return total
+func NestedScan[T Number](r NestedRange, body func(i int, update *T, final bool)) T {
+	return nestedScan(r, Sum[T](), body)
 }
 
 // NestedScanWith is [ScanWith] inside a team's kernel.
 func NestedScanWith[T any](r NestedRange, reducer Reducer[T], body func(i int, update *T, final bool)) T {
-	return NestedReduceWith(r, reducer, func(i int, update *T) { body(i, update, true) })
+	if reducer.Join == nil {
+		core.Fail("a nested scan's Reducer has no Join")
+	}
+	return nestedScan(r, reducer, body)
 }

@@ -18,6 +18,27 @@ func Spaces() []Space { return append(CPUSpaces(), Sim, CUDA, HIP) }
 // CPUSpaces lists the spaces whose kernels share the host's memory. One runner can serve them by turns.
 func CPUSpaces() []Space { return []Space{Threads, Serial} }
 
+// Family is a set of spaces that share a back end of par. A runner keeps to one.
+type Family string
+
+// The families. Each has the files of par whose names end in it.
+const (
+	CPUFamily Family = "cpu"
+	SimFamily Family = "sim"
+	GPUFamily Family = "gpu"
+)
+
+// Family is the one that s belongs to.
+func (s Space) Family() Family {
+	switch {
+	case s == Sim:
+		return SimFamily
+	case s.NeedsGPU():
+		return GPUFamily
+	}
+	return CPUFamily
+}
+
 // NeedsGPU reports whether s runs on a real GPU.
 func (s Space) NeedsGPU() bool { return s == CUDA || s == HIP }
 

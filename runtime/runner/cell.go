@@ -34,6 +34,7 @@ func (r *runner) runCell(unit *front.Unit) protocol.Result {
 		progress = *(*int)(r.machine.Global(cell.Progress))
 	}
 	if succeeded && cell.Shows(progress) {
+		r.machine.Peeking = true
 		if shown, showing := r.call(cell.Show); showing.Verdict != protocol.OK {
 			result = showing
 		} else if display := cell.Display(shown.(string)); display != nil {

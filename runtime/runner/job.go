@@ -25,7 +25,10 @@ const countedWorkers = 3
 
 func (r *runner) run(job *protocol.Job) (result protocol.Result) {
 	start, paused := time.Now(), core.Paused()
-	finishTools := r.configure(job)
+	finishTools, refusal := r.configure(job)
+	if refusal != nil {
+		return *refusal
+	}
 	defer func() {
 		if fault := recover(); fault != nil {
 			result = failed(fmt.Errorf("%v", fault))
@@ -63,7 +66,7 @@ func (r *runner) run(job *protocol.Job) (result protocol.Result) {
 }
 
 // configure sets the runtime up for a job, and returns a function that adds its tools' findings to the result.
-func (r *runner) configure(job *protocol.Job) (finish func(*protocol.Result)) {
+func (r *runner) configure(job *protocol.Job) (finish func(*protocol.Result), refusal *protocol.Result) {
 	stdout, stderr := stream{r.reports, false}, stream{r.reports, true}
 	config := core.Config{
 		Space: job.Space, Workers: r.cores, MemoryLimit: job.MemoryLimit, Seed: job.Seed, Params: job.Params,
@@ -74,9 +77,12 @@ func (r *runner) configure(job *protocol.Job) (finish func(*protocol.Result)) {
 	if job.CountAccesses {
 		config.Workers = countedWorkers
 	}
+	if refusal = r.attachSpace(job, &config); refusal != nil {
+		return nil, refusal
+	}
 	finish = r.attachTools(job, &config)
 	core.Configure(config)
-	return finish
+	return finish, nil
 }
 
 // prepare links a unit and checks its kernels. Its error is a front.Rejection.

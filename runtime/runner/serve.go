@@ -21,6 +21,8 @@ type runner struct {
 	session *front.Session
 	host    *backend.Host
 	machine *interp.Machine
+	// bound says that a job has fixed the session's family of spaces.
+	bound bool
 
 	mu        sync.Mutex
 	compiles  int

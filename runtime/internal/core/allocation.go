@@ -13,9 +13,9 @@ import (
 
 // Allocation is the memory that a View and its subviews share. It is freed some time after the last pointer to it is gone.
 type Allocation struct {
+	space MemorySpace // first, where compiled code looks for it
 	id    int
 	label string
-	space MemorySpace
 	// unmanaged memory is a slice's, and Go's to free.
 	unmanaged bool
 }
@@ -34,7 +34,7 @@ func (a *Allocation) Label() string {
 // Space is where the memory is.
 func (a *Allocation) Space() MemorySpace {
 	if a == nil {
-		return executor.resolve(Default)
+		return executor().resolve(Default)
 	}
 	return a.space
 }
@@ -92,7 +92,7 @@ func arrange(h Handle, label string, p Properties) (memory *Allocation, span int
 	hostOnly("make a View")
 	heap.lastID++
 	memory = &Allocation{id: heap.lastID, label: label}
-	memory.space = executor.resolve(only(memory, p.Spaces, Default))
+	memory.space = executor().resolve(only(memory, p.Spaces, Default))
 	header, extents, strides := h.Header(), h.Extents(), h.Strides()
 	header.Layout, header.Fixed = only(memory, p.Layouts, memory.space.defaultLayout()), p.Fixed
 	switch {
@@ -171,7 +171,7 @@ func (h Handle) properties() Properties {
 // Unless always is set, it leaves alone a View that is there already. It reports whether it allocated.
 func Mirror(h Handle, always bool, spaces []MemorySpace) bool {
 	memory, p := h.Header().Memory, h.properties()
-	target := executor.resolve(only(memory, spaces, Host))
+	target := executor().resolve(only(memory, spaces, Host))
 	if memory == nil || !always && mirrorAliases(memory.space, target, spaces != nil) {
 		return false
 	}
@@ -217,7 +217,7 @@ func Reshape(h Handle, extents []int, keep bool) {
 			old.Extents()[d] = min(old.Extents()[d], extent)
 		}
 		copy(fresh.Extents(), old.Extents())
-		Copy(fresh, old, 0)
+		Copy(fresh, old, EveryInstance)
 	}
 }
 

@@ -16,13 +16,13 @@ func CheckCopy(name string, dst, src Handle, sameType bool) {
 	case !slices.Equal(dst.Extents(), src.Extents()):
 		Fail("%s: %v is %s but %v is %s", name, to, shape(dst.Extents()), from, shape(src.Extents()))
 	}
-	if err := copyRule(to.space, from.space, dst.Size() == 0 || sameType && sameArrangement(dst, src)); err != nil {
+	if err := copyRule(to.space, from.space, dst.Size() == 0 || sameType && SameArrangement(dst, src)); err != nil {
 		Fail("%s from %v to %v: %v", name, from, to, err)
 	}
 }
 
-// sameArrangement reports whether two Views of equal extents are one run of memory each, in the same order.
-func sameArrangement(a, b Handle) bool { return sameStrides(a, b) && a.Contiguous() }
+// SameArrangement reports whether two Views of equal extents are one run of memory each, in the same order.
+func SameArrangement(a, b Handle) bool { return sameStrides(a, b) && a.Contiguous() }
 
 func sameStrides(a, b Handle) bool {
 	for d, extent := range a.Extents() {
@@ -46,15 +46,26 @@ func Copy(dst, src Handle, instance int) {
 	size := dst.Size() * dst.ElementSize
 	emit(protocol.Event{Kind: protocol.DeepCopy, Label: to.label, View: to.id, SourceView: from.id,
 		Memory: to.space.String(), SourceMemory: from.space.String(), Bytes: int64(size), Instance: instance})
-	switch {
-	case size == 0 || dst.Header().Data == src.Header().Data && sameStrides(dst, src):
+	switch idle := size == 0 || dst.Header().Data == src.Header().Data && sameStrides(dst, src); {
+	case !idle && config.GPU != nil:
+		config.GPU.Copy(dst, src, instance)
+	case !idle:
+		CopyOnHost(dst, src)
+	case config.GPU != nil && instance == EveryInstance:
+		config.GPU.Wait(instance)
+	}
+}
+
+// CopyOnHost is the work of Copy, done by the CPU.
+func CopyOnHost(dst, src Handle) {
+	switch size := dst.Size() * dst.ElementSize; {
 	case dst.Overlaps(src): // so that the result does not depend on which worker is first
 		staged := src.clone()
-		arrange(staged, "", Properties{})
+		arrange(staged, "", Properties{Spaces: []MemorySpace{Host}})
 		staged.Header().Data = alignUp(make([]byte, size+cacheLine), cacheLine)
 		copyStrided(staged, src)
 		copyStrided(dst, staged)
-	case sameArrangement(dst, src):
+	case SameArrangement(dst, src):
 		to, from := dst.bytes(), src.bytes()
 		spread(size, size, func(begin, end int) { copy(to[begin:end], from[begin:end]) })
 	default:
@@ -70,9 +81,18 @@ func Fill(dst Handle, value unsafe.Pointer) {
 		Fail("par.Fill: %s", unallocated)
 	}
 	emit(protocol.Event{Kind: protocol.DeepCopy, Label: memory.label, View: memory.id, Memory: memory.space.String(), Bytes: int64(dst.Size() * size)})
-	if dst.Size()*size == 0 {
-		return
+	switch {
+	case dst.Size()*size == 0:
+	case config.GPU != nil:
+		config.GPU.Fill(dst, value)
+	default:
+		FillOnHost(dst, value)
 	}
+}
+
+// FillOnHost is the work of Fill, done by the CPU.
+func FillOnHost(dst Handle, value unsafe.Pointer) {
+	size := dst.ElementSize
 	if !dst.Contiguous() {
 		repeated := dst.clone()
 		repeated.Header().Data = value

@@ -22,8 +22,12 @@ type Config struct {
 	// Workers is the concurrency of the threads space, if that is not to be the number of cores.
 	Workers int
 
+	// GPU runs the kernels, if it is set.
+	GPU GPU
+
 	// MemoryLimit bounds the bytes of the Views that are alive, unless it is 0.
-	MemoryLimit int64
+	// If DeviceMemoryLimit is not 0, it bounds those in device and managed memory instead.
+	MemoryLimit, DeviceMemoryLimit int64
 	// ExactPeak frees dead Views before every new peak, however small the allocation.
 	ExactPeak bool
 
@@ -51,8 +55,17 @@ func Configure(c Config) {
 
 var workerCount int
 
-// Concurrency is the number of workers among which a launch is divided.
+// Concurrency is the number of iterations that run at one time.
 func Concurrency() int {
+	if config.GPU != nil {
+		shape := config.GPU.Shape()
+		return shape.Multiprocessors * shape.ThreadsEach
+	}
+	return hostWorkers()
+}
+
+// hostWorkers is the number of threads among which work on the CPU is divided.
+func hostWorkers() int {
 	if workerCount == 0 {
 		workerCount = cmp.Or(config.Workers, runtime.GOMAXPROCS(0))
 		if Space() == string(protocol.Serial) {

@@ -32,6 +32,11 @@ type block struct {
 	size    int64
 	data    unsafe.Pointer
 	mapping []byte // nil if the memory is Go's
+	gpu     GPU    // set if the memory is a GPU's
+}
+
+func (b *block) hasDeviceLimit() bool {
+	return config.DeviceMemoryLimit > 0 && (b.space == Device || b.space == Shared)
 }
 
 // viewHeap stands in for Kokkos's reference counts: before memory grows, it
@@ -40,6 +45,7 @@ type viewHeap struct {
 	blocks       []*block
 	lastID       int
 	live, peak   int64
+	onDevice     int64 // the part of live that counts against the device's limit
 	sinceCollect int64
 	collections  int
 }
@@ -59,6 +65,7 @@ func Collect() {
 		return
 	}
 	h.collections++
+	Drain() // a running kernel may use a View that the program has dropped
 	runtime.GC()
 	h.blocks = slices.DeleteFunc(h.blocks, func(b *block) bool {
 		if b.owner.Value() != nil {
@@ -66,38 +73,64 @@ func Collect() {
 		}
 		if b.mapping != nil {
 			unmapPages(b.mapping)
+		} else if b.gpu != nil {
+			b.gpu.Free(b.space, b.data, b.size)
 		}
-		h.live -= b.size
+		h.count(b, -b.size)
 		emit(protocol.Event{Kind: protocol.Free, Label: b.label, View: b.id, Memory: b.space.String(), Bytes: b.size})
 		return true
 	})
 }
 
-// allocate returns zeroed memory that lasts as long as owner. Unless touch is set, its pages are left for their first use.
+func (h *viewHeap) count(b *block, bytes int64) {
+	if h.live += bytes; b.hasDeviceLimit() {
+		h.onDevice += bytes
+	}
+	h.peak = max(h.peak, h.live)
+}
+
+// refusal says why there is no room for a block, or is nil.
+func (h *viewHeap) refusal(b *block) error {
+	kind, limit, used := "memory", config.MemoryLimit, h.live-h.onDevice
+	if b.hasDeviceLimit() {
+		kind, limit, used = "device memory", config.DeviceMemoryLimit, h.onDevice
+	}
+	if limit == 0 || used+b.size <= limit {
+		return nil
+	}
+	return &MemoryError{fmt.Sprintf("view %q needs %s, with %s in other Views; the %s limit is %s", b.label, Bytes(b.size), Bytes(used), kind, Bytes(limit))}
+}
+
+// allocate returns memory that lasts as long as owner. Unless touch is set, its pages are left for their first use.
 func (h *viewHeap) allocate(owner *Allocation, size int64, touch bool) unsafe.Pointer {
-	label := owner.label
-	overLimit := func() bool { return config.MemoryLimit > 0 && h.live+size > config.MemoryLimit }
+	b := &block{owner: weak.Make(owner), id: owner.id, label: owner.label, space: owner.space, size: size}
 	h.sinceCollect += size + blockOverhead
-	if h.sinceCollect >= collectEvery || overLimit() {
+	if h.sinceCollect >= collectEvery || h.refusal(b) != nil {
 		Collect()
 	} else if config.ExactPeak && h.live+size > h.peak && h.collections < exactCollections {
+		Drain() // on the clock, since it waits for the program's kernels
 		OffTheClock(Collect)
 	}
-	if overLimit() {
-		panic(&MemoryError{fmt.Sprintf("view %q needs %s, with %s in other Views; the memory limit is %s",
-			label, Bytes(size), Bytes(h.live), Bytes(config.MemoryLimit))})
+	if err := h.refusal(b); err != nil {
+		panic(err)
 	}
 
-	b := &block{owner: weak.Make(owner), id: owner.id, label: label, space: owner.space, size: size}
-	if size < mappedFrom {
+	var err error
+	switch {
+	case b.space != Host:
+		b.gpu = config.GPU
+		b.data, err = b.gpu.Allocate(owner, size, touch)
+	case size < mappedFrom:
 		b.data = alignUp(make([]byte, size+cacheLine), cacheLine)
-	} else if err := b.mapPages(touch); err != nil {
-		panic(&MemoryError{fmt.Sprintf("view %q needs %s: %v", label, Bytes(size), err)})
+	default:
+		err = b.mapPages(touch)
+	}
+	if err != nil {
+		panic(&MemoryError{fmt.Sprintf("view %q needs %s: %v", b.label, Bytes(size), err)})
 	}
 	h.blocks = append(h.blocks, b)
-	h.live += size
-	h.peak = max(h.peak, h.live)
-	emit(protocol.Event{Kind: protocol.Allocate, Label: label, View: b.id, Memory: b.space.String(), Bytes: size})
+	h.count(b, size)
+	emit(protocol.Event{Kind: protocol.Allocate, Label: b.label, View: b.id, Memory: b.space.String(), Bytes: size})
 	return b.data
 }
 

@@ -30,6 +30,7 @@ type Work struct {
 	// Iterations is the count that tools hear of, if each of these stands for several.
 	Iterations int
 	Instance   int
+	Grid       Grid
 }
 
 // Launch divides work among the workers, and returns when all are done.
@@ -49,30 +50,37 @@ func hostOnly(deed string) {
 
 // Dispatch is Launch, with the choice of running the same shares one after another.
 func Dispatch(pattern Pattern, label string, work Work, parallel bool, share Share) {
-	count := work.End - work.Begin
+	AsLaunch(pattern, label, work, func() {
+		if work.Chunk == 0 {
+			divide(work.Begin, work.End, parallel, share)
+		} else {
+			deal(work, parallel, share)
+		}
+	})
+}
+
+// AsLaunch calls start, which runs a kernel or hands it to a GPU, and tells the tools.
+func AsLaunch(pattern Pattern, label string, work Work, start func()) {
 	hostOnly("launch another kernel")
-	if work.End < work.Begin || count < 0 {
-		Fail("kernel %q: cannot run the iterations from %d up to %d", label, work.Begin, work.End)
-	}
 	launching = true
 	defer func() { launching = false }()
-	if work.Chunk == 0 {
-		divide(work.Begin, work.End, parallel, share)
-	} else {
-		deal(work, parallel, share)
-	}
+	start()
 	if pattern != Pass && len(config.Hooks) > 0 {
 		kind := [...]protocol.EventKind{For: protocol.ParallelFor, Reduce: protocol.ParallelReduce, Scan: protocol.ParallelScan}[pattern]
-		emit(protocol.Event{Kind: kind, Label: label, Iterations: cmp.Or(work.Iterations, count), Instance: work.Instance})
+		emit(protocol.Event{Kind: kind, Label: label, Iterations: cmp.Or(work.Iterations, work.End-work.Begin), Instance: work.Instance})
 	}
 }
 
-// Worker gives the number of the worker that calls it, below Concurrency. Only a compiled kernel knows it.
+// Worker gives the number of the worker that calls it, below Concurrency. Only a kernel compiled for the CPU knows it.
+// On a GPU the number is a guess, which two threads may share.
 func Worker() (worker int, known bool) { return 0, false }
 
 // Fence waits for the launches of one instance, or of all if it is negative. On a CPU they have ended already.
 func Fence(instance int) {
 	hostOnly("wait at a fence")
+	if config.GPU != nil {
+		config.GPU.Wait(instance)
+	}
 	emit(protocol.Event{Kind: protocol.Fence, Instance: instance})
 }
 
@@ -81,7 +89,7 @@ func deal(work Work, parallel bool, share Share) {
 	count := work.End - work.Begin
 	chunks := (count-1)/work.Chunk + 1
 	var taken atomic.Int64
-	divide(0, min(count, Concurrency()), parallel, func(worker, _, _ int) {
+	divide(0, min(count, hostWorkers()), parallel, func(worker, _, _ int) {
 		defer taken.Store(int64(chunks)) // after a panic, the others stop too
 		for chunk := int(taken.Add(1) - 1); chunk < chunks; chunk = int(taken.Add(1) - 1) {
 			done := chunk * work.Chunk
@@ -106,7 +114,7 @@ func (d *division) run(worker int) {
 }
 
 func divide(begin, end int, parallel bool, share Share) {
-	work := division{begin, end - begin, min(Concurrency(), end-begin), share}
+	work := division{begin, end - begin, min(hostWorkers(), end-begin), share}
 	if parallel && work.workers > 1 {
 		pool.run(work)
 		return

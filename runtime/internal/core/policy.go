@@ -16,15 +16,28 @@ type Box struct {
 	Begin, End, Tile Index
 	// Tiles is the number of tiles along each dimension.
 	Tiles Index
-	// TilesLeft and InnerLeft say that the first index changes fastest, between tiles and within one.
-	TilesLeft, InnerLeft bool
+	// TilesFlipped and InnerFlipped reverse the space's own order of the dimensions, between tiles and within one.
+	// That order has the last index fastest on a CPU, and the first on a GPU.
+	TilesFlipped, InnerFlipped bool
+
+	// These are for a GPU: the iterations of a whole tile, and divisors for Tile and Tiles.
+	TileSize        int
+	ByTile, ByTiles [MaxRank]Divisor
 }
 
-// The limits of the spaces that run on a CPU.
+// innerDimension is the one that changes fastest within a tile for step 0, next for step 1, and so on.
+func (b *Box) innerDimension(step int) int {
+	if b.InnerFlipped != (executor() == gpu) {
+		return step
+	}
+	return b.Rank - 1 - step
+}
+
+// The limits of a CPU, and those that a GPU shares.
 const (
-	TeamSizeMax     = 1
+	CPUTeamSizeMax  = 1
+	CPUScratchMax0  = 32 << 10
 	VectorLengthMax = 1024
-	ScratchMax0     = 32 << 10
 	ScratchMax1     = 20 << 20
 )
 
@@ -34,10 +47,12 @@ const ScratchRegions = 4
 // ScratchWord is the size in which scratch is handed out, so that every View of it is aligned.
 const ScratchWord = 8
 
+func scratchWords(bytes int) int { return ceilingOf(bytes, ScratchWord) }
+
 // Teams is the part of a Policy that a league has, for which Size is not 0.
 type Teams struct {
 	Size, Lanes int
-	// Bytes is what was asked for in each region, and First the word at which it begins in a worker's row of Arena.
+	// Bytes is what was asked for in each region, and First the word at which it begins in a worker's row of Arena, or on a GPU in its level.
 	Bytes, First [ScratchRegions]int
 	Arena        Arena
 }
@@ -59,13 +74,24 @@ func Prepare(p *Policy, label string, given unsafe.Pointer, size uintptr, index 
 	} else {
 		*p = *(*Policy)(given)
 	}
-	switch _, takesInt := index.(int); {
-	case p.Teams.Size != 0:
-		p.Teams.prepare(label)
-	case p.Box.Rank != 0:
-		p.Work.End, p.Work.Iterations = p.Box.prepare(label)
-	case !takesInt:
+	if _, takesInt := index.(int); !takesInt && p.Teams.Size == 0 && p.Box.Rank == 0 {
 		Fail("kernel %q does not take an int, so it needs an MDRange or a TeamPolicy, and not a count", label)
+	}
+	work := &p.Work
+	if work.End < work.Begin || work.End-work.Begin < 0 {
+		Fail("kernel %q: cannot run the iterations from %d up to %d", label, work.Begin, work.End)
+	}
+	if p.Box.Rank != 0 {
+		work.End, work.Iterations = p.Box.prepare(label)
+	}
+	if config.GPU != nil {
+		p.prepareGrid(label, config.GPU.Shape())
+		return
+	}
+	if p.Teams.Size != 0 {
+		p.Teams.Size = max(p.Teams.Size, 1)
+		p.Teams.check(label, CPUTeamSizeMax, CPUScratchMax0)
+		p.Teams.findArena()
 	}
 	const chunksForEachWorker = 32
 	if !p.Dynamic {
@@ -75,11 +101,24 @@ func Prepare(p *Policy, label string, given unsafe.Pointer, size uintptr, index 
 	}
 }
 
+func (p *Policy) prepareGrid(label string, shape Shape) {
+	switch work := &p.Work; {
+	case p.Teams.Size != 0:
+		p.Teams.chooseGPUTeam(shape)
+		p.Teams.check(label, GPUTeamSizeMax, GPUScratchMax0)
+		work.Grid = p.Teams.grid(work.End)
+	case p.Box.Rank != 0:
+		work.Grid = p.Box.grid(label, work.End)
+	default:
+		work.Grid = rangeGrid(work.End-work.Begin, shape)
+	}
+	p.Work.Chunk = 0 // the hardware deals out the blocks
+}
+
 func (b *Box) prepare(label string) (tiles, iterations int) {
 	const most = 1 << 62
-	fastest := b.Rank - 1
-	if b.InnerLeft {
-		fastest = 0
+	if b.Tile[0] == 0 && config.GPU != nil {
+		b.chooseGPUTiles()
 	}
 	tiles, iterations = 1, 1
 	for d := range b.Rank {
@@ -91,7 +130,7 @@ func (b *Box) prepare(label string) (tiles, iterations int) {
 			Fail("kernel %q: the MDRange from %v up to %v has more than %d iterations", label, b.Begin[:b.Rank], b.End[:b.Rank], most)
 		}
 		if b.Tile[d] == 0 {
-			if b.Tile[d] = 2; d == fastest {
+			if b.Tile[d] = 2; d == b.innerDimension(0) {
 				b.Tile[d] = extent
 			}
 		}
@@ -102,20 +141,29 @@ func (b *Box) prepare(label string) (tiles, iterations int) {
 	return tiles, iterations
 }
 
-func (t *Teams) prepare(label string) {
-	if t.Size > TeamSizeMax {
-		Fail("kernel %q asks for teams of %d threads, but the limit on %s is %d; use par.Auto", label, t.Size, Space(), TeamSizeMax)
+// fits reports whether a team's scratch at a level is within a limit.
+func (t *Teams) fits(level, limit int) bool {
+	perTeam, perThread := scratchWords(t.Bytes[2*level]), scratchWords(t.Bytes[2*level+1])
+	return perTeam <= limit/ScratchWord && perThread <= (limit/ScratchWord-perTeam)/t.Size
+}
+
+func (t *Teams) check(label string, sizeMax, scratchMax0 int) {
+	if t.Size > sizeMax {
+		Fail("kernel %q asks for teams of %d threads, but the limit on %s is %d; use par.Auto", label, t.Size, Space(), sizeMax)
 	}
-	for level, limit := range [...]int{ScratchMax0, ScratchMax1} {
-		if perTeam, perThread := t.Bytes[2*level], t.Bytes[2*level+1]; perTeam > limit || perThread > limit-perTeam {
+	for level, limit := range [...]int{scratchMax0, ScratchMax1} {
+		if !t.fits(level, limit) {
 			Fail("kernel %q asks for %d bytes of level-%d scratch for each team and %d for each thread, but the limit is %d in all",
-				label, perTeam, level, perThread, limit)
+				label, t.Bytes[2*level], level, t.Bytes[2*level+1], limit)
 		}
 	}
+}
+
+func (t *Teams) findArena() {
 	words := 0
 	for region, bytes := range t.Bytes {
 		t.First[region] = words
-		words += (bytes + ScratchWord - 1) / ScratchWord
+		words += scratchWords(bytes)
 	}
 	if words == 0 {
 		return

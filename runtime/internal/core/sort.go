@@ -7,7 +7,7 @@ import (
 	"stride/runtime/protocol"
 )
 
-// Sort orders the numbers of a View of rank 1.
+// Sort orders the numbers of a View of rank 1, on the CPU.
 func Sort(keys Handle, float, signed bool) {
 	sortView("par.Sort", keys, float, signed, func([][1]uint64) {})
 }
@@ -21,7 +21,7 @@ func SortByKey(keys Handle, float, signed bool, values Handle) {
 		if size == 0 {
 			return
 		}
-		Allocate(moved, name+" values", Properties{Uninitialised: true})
+		Allocate(moved, name+" values", Properties{Spaces: []MemorySpace{Host}, Uninitialised: true})
 		to, from, step := moved.bytes(), values.bytes(), values.Strides()[0]*size
 		spread(len(to), len(sorted), func(begin, end int) {
 			for i := begin; i < end; i++ {
@@ -38,12 +38,13 @@ func sortView[E sortEntry](name string, keys Handle, float, signed bool, permute
 	if keys.Header().Memory == nil {
 		Fail("%s: %s", name, unallocated)
 	}
+	Drain()
 	count := keys.Size()
 	if count > 1 {
 		var zero E
 		work := keys.clone()
 		work.ElementSize = 2 * int(unsafe.Sizeof(zero))
-		Allocate(work, name, Properties{Uninitialised: true})
+		Allocate(work, name, Properties{Spaces: []MemorySpace{Host}, Uninitialised: true})
 		defer runtime.KeepAlive(work.Header().Memory)
 		both := unsafe.Slice((*E)(work.Header().Data), 2*count)
 		entries, code := both[:count], newKeyCode(keys, float, signed)
@@ -54,7 +55,7 @@ func sortView[E sortEntry](name string, keys Handle, float, signed bool, permute
 				entries[i][0] = code.read(i)
 			}
 		})
-		radixSort(entries, both[count:], false, Concurrency())
+		radixSort(entries, both[count:], false, hostWorkers())
 		permute(entries)
 		spread(count*work.ElementSize, count, func(begin, end int) {
 			for i := begin; i < end; i++ {

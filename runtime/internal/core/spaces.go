@@ -33,9 +33,6 @@ const (
 	gpu
 )
 
-// executor runs the kernels of every execution space that there is.
-const executor = cpu
-
 // resolve gives the space that a View really gets when p runs the kernels. With no GPU, all memory is the host's.
 func (p processor) resolve(s MemorySpace) MemorySpace {
 	switch {
@@ -52,13 +49,13 @@ func (p processor) reaches(s MemorySpace) bool {
 }
 
 // DefaultLayout is the layout of a View that is made in a space, and given none.
-func DefaultLayout(s MemorySpace) Layout { return executor.resolve(s).defaultLayout() }
+func DefaultLayout(s MemorySpace) Layout { return executor().resolve(s).defaultLayout() }
 
 // HostReaches reports whether host code may use the elements of Views in a space.
-func HostReaches(s MemorySpace) bool { return cpu.reaches(executor.resolve(s)) }
+func HostReaches(s MemorySpace) bool { return cpu.reaches(executor().resolve(s)) }
 
 // KernelsReach reports whether the run's kernels may use the elements of Views in a space.
-func KernelsReach(s MemorySpace) bool { return executor.reaches(executor.resolve(s)) }
+func KernelsReach(s MemorySpace) bool { return executor().reaches(executor().resolve(s)) }
 
 // mirrorAliases reports whether a View in source serves as its own mirror. A space that was asked for by name must be the very same.
 func mirrorAliases(source, target MemorySpace, named bool) bool {

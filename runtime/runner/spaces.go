@@ -1,0 +1,28 @@
+package runner
+
+import (
+	"fmt"
+
+	"stride/runtime/internal/core"
+	"stride/runtime/protocol"
+)
+
+// attachSpace readies the job's execution space. Its result is nil unless the job cannot run there.
+func (r *runner) attachSpace(job *protocol.Job, _ *core.Config) *protocol.Result {
+	if job.Kind == protocol.Editor {
+		return nil
+	}
+	family := job.Space.Family()
+	if r.bound && family != r.session.Family {
+		return new(failed(fmt.Errorf("a runner of the %s family cannot serve the space %s", r.session.Family, job.Space)))
+	}
+	r.bound, r.session.Family = true, family
+	if family != protocol.CPUFamily {
+		return new(unavailable(fmt.Errorf("this build has no space %s", job.Space)))
+	}
+	return nil
+}
+
+func unavailable(cause error) protocol.Result {
+	return protocol.Result{Verdict: protocol.Unavailable, Diagnostics: []protocol.Diagnostic{{Message: cause.Error()}}}
+}
