@@ -43,6 +43,7 @@ type Host struct {
 	noCompiler  bool
 	interpreted bool
 
+	cores       int
 	frames      []*kernel.Frame
 	running     *routine
 	interrupted atomic.Bool
@@ -52,9 +53,11 @@ type Host struct {
 // NewHost returns a Host for so many cores, which has loaded nothing yet.
 func NewHost(compile Compiler, cores int) *Host {
 	h := &Host{compile: compile, translator: kernel.NewTranslator(), loops: map[*ssa.BasicBlock]*Loop{}, wake: make(chan struct{}, 1)}
-	h.frames = make([]*kernel.Frame, cores)
+	// A job may ask for more threads than there are cores. Frames that are never touched take no memory.
+	frames := make([]kernel.Frame, max(cores, protocol.MaxThreads))
+	h.cores, h.frames = cores, make([]*kernel.Frame, len(frames))
 	for i := range h.frames {
-		h.frames[i] = new(kernel.Frame)
+		h.frames[i] = &frames[i]
 	}
 	return h
 }

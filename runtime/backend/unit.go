@@ -26,7 +26,7 @@ func (h *Host) submit(routines []*routine) {
 	for _, r := range routines {
 		left += r.Routine.TextSize()
 	}
-	for files := max(1, min(len(h.frames), left/worthAFile)); len(routines) > 0 && h.compiles(); files-- {
+	for files := max(1, min(h.cores, left/worthAFile)); len(routines) > 0 && h.compiles(); files-- {
 		// A file takes routines while that brings it nearer to an even share of what is left.
 		rest, count := left-left/files, 0
 		for count == 0 || count < len(routines) && left-routines[count].Routine.TextSize()/2 > rest {

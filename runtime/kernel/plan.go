@@ -117,7 +117,7 @@ func (p *planner) follow(c *context, call *ssa.CallCommon) {
 		p.enqueue(fn)
 	}
 	path := intrinsic.Package(fn)
-	p.Timed = p.Timed || path == "time" && fn.Name() == "Now" || path == intrinsic.ParPath && fn.Name() == "NewTimer"
+	p.Timed = p.Timed || path == "time" && fn.Name() == "Now" || path == intrinsic.ParPath && (fn.Name() == "NewTimer" || fn.Name() == "Benchmark")
 	if intrinsic.Of(fn) == intrinsic.Launch {
 		p.Timed = true
 		if variant := p.kernel(predictor(term{call.Args[len(call.Args)-1], c})); variant != nil {

@@ -571,6 +571,8 @@ func generatedSymbol(path, name string) any {
 			return core.Allocate
 		case "AtomicLoad":
 			return core.AtomicLoad
+		case "Benchmark":
+			return core.Benchmark
 		case "CheckCopy":
 			return core.CheckCopy
 		case "CompareAndSwap":
@@ -868,6 +870,10 @@ func generatedType(name string) reflect.Type {
 		return reflect.TypeFor[core.Arena]()
 	case "stride/runtime/internal/core.Box":
 		return reflect.TypeFor[core.Box]()
+	case "stride/runtime/internal/core.Divisor":
+		return reflect.TypeFor[core.Divisor]()
+	case "stride/runtime/internal/core.Grid":
+		return reflect.TypeFor[core.Grid]()
 	case "stride/runtime/internal/core.Handle":
 		return reflect.TypeFor[core.Handle]()
 	case "stride/runtime/internal/core.Header":

@@ -5,6 +5,8 @@ type Display struct {
 	Text  string `json:"text"`
 	Chart *Chart `json:"chart,omitempty"`
 	Grid  *Grid  `json:"grid,omitempty"`
+
+	Exhibit
 }
 
 // Grid is a View's elements in rows and columns: a table if it is small, else a heat map.

@@ -45,6 +45,8 @@ type Job struct {
 	// AllowNative lets the file hold hand-written CUDA or HIP kernels, which are not memory-safe.
 	AllowNative bool `json:"allowNative,omitempty"`
 
+	Conditions Conditions `json:"conditions,omitzero"`
+
 	// Simulator is for the Sim space.
 	Simulator SimulatorOptions `json:"simulator,omitzero"`
 

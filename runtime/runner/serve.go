@@ -12,6 +12,7 @@ import (
 	"stride/runtime/front"
 	"stride/runtime/interp"
 	"stride/runtime/protocol"
+	"stride/runtime/tools"
 )
 
 // A runner is the state that lasts from job to job.
@@ -21,6 +22,7 @@ type runner struct {
 	session *front.Session
 	host    *backend.Host
 	machine *interp.Machine
+	views   tools.Ledger
 	// bound says that a job has fixed the session's family of spaces.
 	bound bool
 

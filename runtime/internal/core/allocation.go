@@ -65,7 +65,7 @@ func (e *MemoryError) Error() string { return e.message }
 
 // Allocate gives zeroed memory to a View that has its extents. It panics with a *MemoryError if there is no room.
 func Allocate(h Handle, label string, p Properties) {
-	memory, span := arrange(h, label, p)
+	memory, span := arrange(h, label, withChosenLayout(h.Rank, p))
 	h.Header().Data = heap.allocate(memory, int64(span)*int64(h.ElementSize), !p.Uninitialised)
 	h.Header().Memory = memory
 }

@@ -43,6 +43,9 @@ func Copy(dst, src Handle, instance int) {
 		return
 	}
 	CheckCopy("par.DeepCopy", dst, src, true)
+	if config.Bracket != nil {
+		defer config.Bracket()()
+	}
 	size := dst.Size() * dst.ElementSize
 	emit(protocol.Event{Kind: protocol.DeepCopy, Label: to.label, View: to.id, SourceView: from.id,
 		Memory: to.space.String(), SourceMemory: from.space.String(), Bytes: int64(size), Instance: instance})
@@ -79,6 +82,9 @@ func Fill(dst Handle, value unsafe.Pointer) {
 	memory, size := dst.Header().Memory, dst.ElementSize
 	if memory == nil {
 		Fail("par.Fill: %s", unallocated)
+	}
+	if config.Bracket != nil {
+		defer config.Bracket()()
 	}
 	emit(protocol.Event{Kind: protocol.DeepCopy, Label: memory.label, View: memory.id, Memory: memory.space.String(), Bytes: int64(dst.Size() * size)})
 	switch {

@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"runtime"
 
 	"stride/runtime/protocol"
 )
@@ -28,8 +27,8 @@ type Config struct {
 	// MemoryLimit bounds the bytes of the Views that are alive, unless it is 0.
 	// If DeviceMemoryLimit is not 0, it bounds those in device and managed memory instead.
 	MemoryLimit, DeviceMemoryLimit int64
-	// ExactPeak frees dead Views before every new peak, however small the allocation.
-	ExactPeak bool
+
+	Measuring
 
 	// Interpreted says that kernels do not run at the speed of the hardware.
 	Interpreted func() bool
@@ -50,7 +49,6 @@ var config Config
 func Configure(c Config) {
 	config = c
 	workerCount, paramsRead = 0, nil
-	heap.restart()
 }
 
 var workerCount int
@@ -67,7 +65,7 @@ func Concurrency() int {
 // hostWorkers is the number of threads among which work on the CPU is divided.
 func hostWorkers() int {
 	if workerCount == 0 {
-		workerCount = cmp.Or(config.Workers, runtime.GOMAXPROCS(0))
+		workerCount = cmp.Or(config.Workers, defaultWorkers())
 		if Space() == string(protocol.Serial) {
 			workerCount = 1
 		}

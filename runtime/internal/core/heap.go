@@ -19,8 +19,6 @@ const (
 	collectEvery = 16 << 20
 	// blockOverhead stands for a block's bookkeeping, so that empty Views are collected too.
 	blockOverhead = 256
-	// exactCollections bounds what an exact peak may cost a program that makes thousands of small Views.
-	exactCollections = 256
 )
 
 // A block outlives its Allocation, to be freed and reported.
@@ -44,15 +42,12 @@ func (b *block) hasDeviceLimit() bool {
 type viewHeap struct {
 	blocks       []*block
 	lastID       int
-	live, peak   int64
+	live         int64
 	onDevice     int64 // the part of live that counts against the device's limit
 	sinceCollect int64
-	collections  int
 }
 
 var heap viewHeap
-
-func (h *viewHeap) restart() { h.peak, h.collections = h.live, 0 }
 
 // LiveBytes is the total size of the Views that have not been freed.
 func LiveBytes() int64 { return heap.live }
@@ -64,7 +59,6 @@ func Collect() {
 	if len(h.blocks) == 0 {
 		return
 	}
-	h.collections++
 	Drain() // a running kernel may use a View that the program has dropped
 	runtime.GC()
 	h.blocks = slices.DeleteFunc(h.blocks, func(b *block) bool {
@@ -86,7 +80,6 @@ func (h *viewHeap) count(b *block, bytes int64) {
 	if h.live += bytes; b.hasDeviceLimit() {
 		h.onDevice += bytes
 	}
-	h.peak = max(h.peak, h.live)
 }
 
 // refusal says why there is no room for a block, or is nil.
@@ -104,12 +97,11 @@ func (h *viewHeap) refusal(b *block) error {
 // allocate returns memory that lasts as long as owner. Unless touch is set, its pages are left for their first use.
 func (h *viewHeap) allocate(owner *Allocation, size int64, touch bool) unsafe.Pointer {
 	b := &block{owner: weak.Make(owner), id: owner.id, label: owner.label, space: owner.space, size: size}
-	h.sinceCollect += size + blockOverhead
-	if h.sinceCollect >= collectEvery || h.refusal(b) != nil {
+	if config.BeforeAllocation != nil {
+		config.BeforeAllocation(owner.space.String(), size)
+	}
+	if h.sinceCollect += size + blockOverhead; h.sinceCollect >= collectEvery || h.refusal(b) != nil {
 		Collect()
-	} else if config.ExactPeak && h.live+size > h.peak && h.collections < exactCollections {
-		Drain() // on the clock, since it waits for the program's kernels
-		OffTheClock(Collect)
 	}
 	if err := h.refusal(b); err != nil {
 		panic(err)

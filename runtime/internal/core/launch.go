@@ -62,6 +62,9 @@ func Dispatch(pattern Pattern, label string, work Work, parallel bool, share Sha
 // AsLaunch calls start, which runs a kernel or hands it to a GPU, and tells the tools.
 func AsLaunch(pattern Pattern, label string, work Work, start func()) {
 	hostOnly("launch another kernel")
+	if config.Bracket != nil {
+		defer config.Bracket()()
+	}
 	launching = true
 	defer func() { launching = false }()
 	start()

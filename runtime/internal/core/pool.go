@@ -64,7 +64,8 @@ type workerPool struct{ helpers []*helper }
 
 var pool workerPool
 
-func (p *workerPool) run(work division) {
+// post hands work to as many helpers as it needs, and returns those.
+func (p *workerPool) post(work division) []*helper {
 	for len(p.helpers) < work.workers-1 {
 		h := new(helper)
 		h.posted.wake, h.done.wake = make(chan struct{}, 1), make(chan struct{}, 1)
@@ -76,6 +77,20 @@ func (p *workerPool) run(work division) {
 		h.work = work
 		h.posted.raise()
 	}
+	return helpers
+}
+
+// each calls do, which must not panic, on the very goroutine of each of so many workers.
+func (p *workerPool) each(workers int, do func(worker int)) {
+	helpers := p.post(division{count: workers, workers: workers, share: func(worker, _, _ int) { do(worker) }})
+	do(0)
+	for _, h := range helpers {
+		h.done.await()
+	}
+}
+
+func (p *workerPool) run(work division) {
+	helpers := p.post(work)
 	panicked := attempt(&work, 0)
 	for i, h := range helpers {
 		// On a busy machine a helper may have no core, and then its share is quicker done than awaited.

@@ -49,7 +49,7 @@ func (p processor) reaches(s MemorySpace) bool {
 }
 
 // DefaultLayout is the layout of a View that is made in a space, and given none.
-func DefaultLayout(s MemorySpace) Layout { return executor().resolve(s).defaultLayout() }
+func DefaultLayout(s MemorySpace) Layout { return chosenLayout(executor().resolve(s).defaultLayout()) }
 
 // HostReaches reports whether host code may use the elements of Views in a space.
 func HostReaches(s MemorySpace) bool { return cpu.reaches(executor().resolve(s)) }

@@ -19,8 +19,8 @@ func Allocate(h Handle, label string, p Properties)
 // Allocation is the memory that a View and its subviews share. It is freed some time after the last pointer to it is gone.
 type Allocation struct {
 	pad0 int
-	pad1 string
-	pad2 int
+	pad1 int
+	pad2 string
 	pad3 bool
 }
 
@@ -46,16 +46,28 @@ type Arena struct {
 // AtomicLoad copies the number of so many bytes at address to result.
 func AtomicLoad(address unsafe.Pointer, result unsafe.Pointer, size int)
 
+// Benchmark warms body up, and returns the median time of a call over fenced batches of calls.
+func Benchmark(label string, bytes int, flops int, body func()) (seconds float64)
+
 // Box is the part of a Policy that an MDRange has, for which Rank is not 0.
 type Box struct {
-	Rank      int
-	Begin     Index
-	End       Index
-	Tile      Index
-	Tiles     Index
-	TilesLeft bool
-	InnerLeft bool
+	Rank         int
+	Begin        Index
+	End          Index
+	Tile         Index
+	Tiles        Index
+	TilesFlipped bool
+	InnerFlipped bool
+	TileSize     int
+	ByTile       [6]Divisor
+	ByTiles      [6]Divisor
 }
+
+// The limits of a CPU, and those that a GPU shares.
+const CPUScratchMax0 = 32768
+
+// The limits of a CPU, and those that a GPU shares.
+const CPUTeamSizeMax = 1
 
 // CheckCopy panics unless src's elements can be copied to dst. Name is the function that was asked to.
 func CheckCopy(name string, dst Handle, src Handle, sameType bool)
@@ -66,7 +78,7 @@ func CompareAndSwap(address unsafe.Pointer, expected unsafe.Pointer, desired uns
 // Compiled reports whether kernels run as machine code.
 func Compiled() bool
 
-// Concurrency is the number of workers among which a launch is divided.
+// Concurrency is the number of iterations that run at one time.
 func Concurrency() int
 
 // Copy copies src's elements to dst, whatever their layouts, in the order of an execution-space instance.
@@ -80,6 +92,15 @@ func DefaultLayout(s MemorySpace) Layout
 
 // The memory spaces. Default stands for that of the run's kernels.
 const Device MemorySpace = 1
+
+// A Divisor divides a number below 2^31 as (n*Factor)>>Shift, since a GPU has no instruction for that.
+type Divisor struct {
+	Factor uint32
+	Shift  uint32
+}
+
+// EveryInstance stands for all the execution-space instances.
+const EveryInstance = -1
 
 // Fail panics with a misuse of the library. A kernel may call it with a constant format, numbers and Allocations.
 func Fail(format string, args ...any)
@@ -98,6 +119,15 @@ func FloatParam(name string, otherwise float64) float64
 
 // The patterns. A pattern that takes several launches makes all but its last as a Pass, of which tools hear nothing.
 const For Pattern = 0
+
+// Grid is how a GPU runs a launch: blocks of Threads, each of which has Lanes. There is a block for each
+// tile, team or run of iterations. A GPU may start fewer, and then each takes several in turn.
+type Grid struct {
+	Blocks       int
+	Threads      int
+	Lanes        int
+	ScratchBytes [2]int
+}
 
 // Handle points to a View of any rank and type, so that the runtime can read or rebind it.
 type Handle struct {
@@ -190,7 +220,7 @@ func (MemorySpace) String() string
 // Unless always is set, it leaves alone a View that is there already. It reports whether it allocated.
 func Mirror(h Handle, always bool, spaces []MemorySpace) bool
 
-// Now reads, in seconds, a monotonic clock that stands still during OffTheClock.
+// Now reads, in seconds, a monotonic clock that stands still during OffTheClock and Observing.
 func Now() float64
 
 // Number writes a value as fmt.Print does.
@@ -248,10 +278,7 @@ const Right Layout = 0
 // The patterns. A pattern that takes several launches makes all but its last as a Pass, of which tools hear nothing.
 const Scan Pattern = 2
 
-// The limits of the spaces that run on a CPU.
-const ScratchMax0 = 32768
-
-// The limits of the spaces that run on a CPU.
+// The limits of a CPU, and those that a GPU shares.
 const ScratchMax1 = 20971520
 
 // ScratchRegions counts the regions of a team's scratch: for each level, the team's and then the thread's.
@@ -266,7 +293,7 @@ type Share = func(worker int, begin int, end int)
 // The memory spaces. Default stands for that of the run's kernels.
 const Shared MemorySpace = 2
 
-// Sort orders the numbers of a View of rank 1.
+// Sort orders the numbers of a View of rank 1, on the CPU.
 func Sort(keys Handle, float bool, signed bool)
 
 // SortByKey is Sort that moves the elements of a second View in step.
@@ -278,9 +305,6 @@ func Space() string
 // The layouts.
 const Strided Layout = 2
 
-// The limits of the spaces that run on a CPU.
-const TeamSizeMax = 1
-
 // Teams is the part of a Policy that a league has, for which Size is not 0.
 type Teams struct {
 	Size  int
@@ -290,7 +314,7 @@ type Teams struct {
 	Arena Arena
 }
 
-// The limits of the spaces that run on a CPU.
+// The limits of a CPU, and those that a GPU shares.
 const VectorLengthMax = 1024
 
 // Work is the iterations of a launch, and how they are divided.
@@ -300,7 +324,9 @@ type Work struct {
 	Chunk      int
 	Iterations int
 	Instance   int
+	Grid       Grid
 }
 
-// Worker gives the number of the worker that calls it, below Concurrency. Only a compiled kernel knows it.
+// Worker gives the number of the worker that calls it, below Concurrency. Only a kernel compiled for the CPU knows it.
+// On a GPU the number is a guess, which two threads may share.
 func Worker() (worker int, known bool)
