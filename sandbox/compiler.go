@@ -13,7 +13,9 @@ import (
 
 // compiler is a C compiler that builds shared libraries in confinement.
 type compiler struct {
-	command   []string        // an absolute path, and all the flags
+	command   []string // an absolute path, and all the flags
+	flags     []string // those that shape the code
+	version   func() string
 	toolchain func() []string // what it may read and run
 	timeLimit time.Duration
 	// identity is all but the source that decides what the library is.

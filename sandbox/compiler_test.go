@@ -20,29 +20,31 @@ func returning(expression string) string {
 }
 
 // scripted returns a sandbox whose compiler is a shell script.
-func scripted(t *testing.T, script string) *Sandbox {
-	return newSandbox(t, Config{Compiler: writeFile(t, filepath.Join(t.TempDir(), "cc"), "#!/bin/sh\n"+script)})
+func scripted(t *testing.T, kind Kind, script string) *Sandbox {
+	return newSandbox(t, Config{Kind: kind, Compiler: writeFile(t, filepath.Join(t.TempDir(), "cc"), "#!/bin/sh\n"+script)})
 }
 
 func TestCompiledCodeRunsInTheRunner(t *testing.T) {
-	for _, name := range []string{"gcc", "clang"} {
-		t.Run(name, func(t *testing.T) {
-			need.Program(t, name)
-			runner := start(t, newSandbox(t, Config{Compiler: name}), DefaultLimits())
-			sources := []string{
-				returning("x + 1"),
-				returning("pow(x, 10.0 * x / 2)"),
-				returning("(x / 20) * 10 - 1"),                    // fused, this is not 0
-				returning("(int)x + 2147483646 > 2147483646 + 0"), // it wraps
-			}
-			if got := printedBy(t, runner, act("compile", strings.Join(sources, "\f"))); got != "3 1024 0 0" {
-				t.Errorf("got %q", got)
-			}
-			if got := printedBy(t, runner, act("compile", "not C")); !strings.Contains(got, "failure:") || !strings.Contains(got, "error:") {
-				t.Errorf("got %q, want the compiler's message", got)
-			}
-		})
-	}
+	inEachSandbox(t, func(t *testing.T, kind Kind) {
+		for _, name := range []string{"gcc", "clang"} {
+			t.Run(name, func(t *testing.T) {
+				need.Program(t, name)
+				runner := start(t, newSandbox(t, Config{Kind: kind, Compiler: name}), DefaultLimits())
+				sources := []string{
+					returning("x + 1"),
+					returning("pow(x, 10.0 * x / 2)"),
+					returning("(x / 20) * 10 - 1"),                    // fused, this is not 0
+					returning("(int)x + 2147483646 > 2147483646 + 0"), // it wraps
+				}
+				if got := printedBy(t, runner, act("compile", strings.Join(sources, "\f"))); got != "3 1024 0 0" {
+					t.Errorf("got %q", got)
+				}
+				if got := printedBy(t, runner, act("compile", "not C")); !strings.Contains(got, "failure:") || !strings.Contains(got, "error:") {
+					t.Errorf("got %q, want the compiler's message", got)
+				}
+			})
+		}
+	})
 }
 
 func TestChoiceOfCompiler(t *testing.T) {
@@ -85,31 +87,37 @@ func TestLinkerInAnotherPrefix(t *testing.T) {
 	writeFile(t, filepath.Join(binutils, "bin", "ld"), "#!/bin/sh\ncat "+binutils+"/lib/script $LD_LIBRARY_PATH/libmath > "+libraryName)
 	t.Setenv("PATH", binutils+"/bin:"+os.Getenv("PATH"))
 	t.Setenv("LD_LIBRARY_PATH", libraries)
-	if library := scripted(t, "ld").libraries.get(t.Context(), ""); string(library.Object) != "linked with maths" {
+	if library := scripted(t, Process, "ld").libraries.get(t.Context(), ""); string(library.Object) != "linked with maths" {
 		t.Errorf("got %+v", library)
 	}
 }
 
 func TestNoCompiler(t *testing.T) {
-	if got := printedBy(t, startFake(t, DefaultLimits()), act("compile", returning("x"))); got != "no compiler" {
-		t.Errorf("got %q", got)
-	}
+	inEachSandbox(t, func(t *testing.T, kind Kind) {
+		if got := printedBy(t, startFake(t, kind, DefaultLimits()), act("compile", returning("x"))); got != "no compiler" {
+			t.Errorf("got %q", got)
+		}
+	})
 }
 
 func TestLibraryOutlivesItsJob(t *testing.T) {
-	runner := start(t, scripted(t, "sleep 0.1"), DefaultLimits())
-	printedBy(t, runner, act("compile and leave", ""))
-	if got := printedBy(t, runner, act("collect", "")); got != "9" {
-		t.Errorf("got library %s", got)
-	}
+	inEachSandbox(t, func(t *testing.T, kind Kind) {
+		runner := start(t, scripted(t, kind, "sleep 0.1"), DefaultLimits())
+		printedBy(t, runner, act("compile and leave", ""))
+		if got := printedBy(t, runner, act("collect", "")); got != "9" {
+			t.Errorf("got library %s", got)
+		}
+	})
 }
 
 func TestCompilingIsOffTheClock(t *testing.T) {
-	t.Parallel()
-	runner := start(t, scripted(t, "sleep 2; exit 1"), Limits{Time: time.Second, Memory: 1 << 30, Output: 1 << 20})
-	if got := printedBy(t, runner, act("compile", "")); !strings.Contains(got, "exit status 1") {
-		t.Errorf("got %q", got)
-	}
+	inEachSandbox(t, func(t *testing.T, kind Kind) {
+		t.Parallel()
+		runner := start(t, scripted(t, kind, "sleep 2; exit 1"), Limits{Time: time.Second, Memory: 1 << 30, Output: 1 << 20})
+		if got := printedBy(t, runner, act("compile", "")); !strings.Contains(got, "exit status 1") {
+			t.Errorf("got %q", got)
+		}
+	})
 }
 
 func TestCompilerIsConfined(t *testing.T) {
@@ -136,7 +144,7 @@ func TestCompilerIsConfined(t *testing.T) {
 		`test -n "$STRIDE_TEST_SECRET"`:         false,
 		`test "$(ulimit -v)" = unlimited`:       false,
 	} {
-		library := scripted(t, attempt+" && echo done > "+libraryName).libraries.get(t.Context(), "")
+		library := scripted(t, Process, attempt+" && echo done > "+libraryName).libraries.get(t.Context(), "")
 		if succeeded := library.Failure == ""; succeeded != allowed {
 			t.Errorf("%s: got %+v", attempt, library)
 		}
@@ -144,7 +152,7 @@ func TestCompilerIsConfined(t *testing.T) {
 }
 
 func TestSlowCompilerIsKilledWithItsPasses(t *testing.T) {
-	box := scripted(t, "sleep 61 & wait")
+	box := scripted(t, Process, "sleep 61 & wait")
 	box.libraries.compiler.timeLimit = 100 * time.Millisecond
 	scratch := t.TempDir()
 	t.Setenv("TMPDIR", scratch)
@@ -155,7 +163,7 @@ func TestSlowCompilerIsKilledWithItsPasses(t *testing.T) {
 		t.Errorf("left behind: %v", left)
 	}
 
-	library := scripted(t, "sleep 61 >&- 2>&- & printf $! > "+libraryName).libraries.get(t.Context(), "")
+	library := scripted(t, Process, "sleep 61 >&- 2>&- & printf $! > "+libraryName).libraries.get(t.Context(), "")
 	var pid int
 	if _, err := fmt.Sscan(string(library.Object), &pid); err != nil {
 		t.Fatalf("got %+v", library)
@@ -167,7 +175,7 @@ func TestSlowCompilerIsKilledWithItsPasses(t *testing.T) {
 const stamping = "sleep 0.05; echo $$ > " + libraryName
 
 func TestIdenticalRequestsCompileOnce(t *testing.T) {
-	box := scripted(t, stamping)
+	box := scripted(t, Process, stamping)
 	box.libraries.cache.dir = ""
 	first, second := box.libraries.join("key", ""), box.libraries.join("key", "")
 	if box.libraries.leave("key", first) {
@@ -235,9 +243,11 @@ func TestCacheDropsWhatWasUsedLongestAgo(t *testing.T) {
 }
 
 func TestEndlessCompileRequestsEndTheRunner(t *testing.T) {
-	request := `{"compile":{"id":1,"source":"a"}}` + "\n"
-	result, _ := perform(t.Context(), start(t, scripted(t, "sleep 61"), DefaultLimits()), act("say", strings.Repeat(request, maxPendingCompiles+1)))
-	wantEnding(t, result, protocol.Internal, "compilations at once")
+	inEachSandbox(t, func(t *testing.T, kind Kind) {
+		request := `{"compile":{"id":1,"source":"a"}}` + "\n"
+		result, _ := perform(t.Context(), start(t, scripted(t, kind, "sleep 61"), DefaultLimits()), act("say", strings.Repeat(request, maxPendingCompiles+1)))
+		wantEnding(t, result, protocol.Internal, "compilations at once")
+	})
 }
 
 func BenchmarkColdCompile(b *testing.B) {

@@ -62,3 +62,6 @@ func (c Config) WithDefaults() Config {
 	}
 	return c
 }
+
+// allowsNative says whether runners may accept hand-written GPU kernels, which are not memory-safe.
+func (c Config) allowsNative() bool { return c.Kind == Container || c.OwnCode }

@@ -14,12 +14,15 @@ const runnerFailurePrefix = runnerName + ": "
 // explainDeath gives the verdict on a runner that ended without a result.
 // Go's fatal errors cannot be recovered, so their text is the only evidence.
 // None of it is passed on: a stack dump means nothing to a learner.
-func (r *Runner) explainDeath() protocol.Result {
-	cause := errors.New("the runner left without a result")
-	if r.process.err != nil {
-		cause = fmt.Errorf("the runner died (%w)", r.process.err)
+func explainDeath(end death, babble error, limits Limits) protocol.Result {
+	if end.OutOfMemory {
+		return stopped(limits.stop(protocol.MemoryLimit))
 	}
-	for line := range strings.Lines(r.stderr.String()) {
+	cause := errors.New("the runner left without a result")
+	if end.Status != "" {
+		cause = fmt.Errorf("the runner died (%s)", end.Status)
+	}
+	for line := range strings.Lines(end.Stderr) {
 		line = strings.TrimSpace(line)
 		if reason, ok := strings.CutPrefix(line, runnerFailurePrefix); ok {
 			cause = errors.New(reason)
@@ -27,13 +30,13 @@ func (r *Runner) explainDeath() protocol.Result {
 		reason, fatal := strings.CutPrefix(line, "fatal error: ")
 		switch {
 		case fatal && reason == "stack overflow":
-			return stopped(r.limits.stop(protocol.StackLimit))
+			return stopped(limits.stop(protocol.StackLimit))
 		case fatal && (strings.Contains(reason, "out of memory") || strings.Contains(reason, "cannot allocate memory")):
-			return stopped(r.limits.stop(protocol.MemoryLimit))
+			return stopped(limits.stop(protocol.MemoryLimit))
 		}
 	}
-	if r.babble != nil {
-		cause = fmt.Errorf("the runner broke the protocol: %w", r.babble)
+	if babble != nil {
+		cause = fmt.Errorf("the runner broke the protocol: %w", babble)
 	}
 	return internalFailure(cause)
 }

@@ -3,11 +3,13 @@
 package sandbox
 
 import (
-	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime/debug"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -15,13 +17,14 @@ import (
 	"github.com/ebitengine/purego"
 	"golang.org/x/sys/unix"
 
-	"stride/internal/need"
 	"stride/runtime/protocol"
 )
 
 func TestMain(m *testing.M) {
 	ServeIfChild(serveFake)
-	os.Exit(m.Run())
+	status := m.Run()
+	removeTestImage()
+	os.Exit(status)
 }
 
 // fake is a runner that does what the real engine never would. A job's file
@@ -122,6 +125,14 @@ func (f *fake) act(job protocol.Job) protocol.Result {
 		f.print(f.jobsRun)
 	case "memory limit":
 		f.print(job.MemoryLimit)
+	case "grants":
+		f.print(job.AllowNative, " ", job.DeviceMemoryLimit)
+	case "getenv":
+		f.print(os.Getenv(argument))
+	case selfTestName:
+		f.print(selfTestAnswer)
+	case "unavailable":
+		return failure(protocol.Unavailable, argument)
 	case "try":
 		name, target, _ := strings.Cut(argument, " ")
 		f.print(attempts()[name](target))
@@ -150,6 +161,16 @@ func (f *fake) act(job protocol.Job) protocol.Result {
 		return f.repeat(hoard(func(size int) { touched(size) }))
 	case "hoard files":
 		return f.repeat(hoard(func(size int) { memoryFile(make([]byte, size)) }))
+	case "touch 512 MiB":
+		touched(512 << 20)
+	case "hoard unseen":
+		// The pages of a file that is mapped and closed are in nobody's resident set.
+		return f.repeat(hoard(func(size int) {
+			file, err := os.Open(memoryFile(make([]byte, size)))
+			must(err)
+			_, err = unix.Mmap(int(file.Fd()), 0, size, unix.PROT_READ, unix.MAP_PRIVATE)
+			must(errors.Join(err, file.Close(), unix.Close(descriptorOf(file.Name()))))
+		}))
 	case "touch 64 MiB":
 		must(unix.Munmap(touched(64 << 20)))
 	case "exhaust the heap":
@@ -193,6 +214,12 @@ func memoryFile(content []byte) string {
 	return fmt.Sprint("/proc/self/fd/", fd)
 }
 
+func descriptorOf(path string) int {
+	fd, err := strconv.Atoi(filepath.Base(path))
+	must(err)
+	return fd
+}
+
 // compileAndCall asks for all the libraries at once, and prints what f(2) gives in each.
 func (f *fake) compileAndCall(sources []string) {
 	for id, source := range sources {
@@ -216,64 +243,4 @@ func (f *fake) compileAndCall(sources []string) {
 		}
 	}
 	f.print(strings.Join(answers, " "))
-}
-
-func newSandbox(t testing.TB, config Config) *Sandbox {
-	t.Helper()
-	if config.CacheDir == "" {
-		config.CacheDir = t.TempDir()
-	}
-	need.NoError(t, prepareIsolation())
-	box, err := New(config)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return box
-}
-
-func start(t testing.TB, box *Sandbox, limits Limits) *Runner {
-	t.Helper()
-	runner, err := box.Start(limits, protocol.Threads)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(runner.Close)
-	return runner
-}
-
-func startFake(t testing.TB, limits Limits) *Runner {
-	t.Helper()
-	return start(t, newSandbox(t, Config{Compiler: "none"}), limits)
-}
-
-func act(name, argument string) protocol.Job {
-	return protocol.Job{Kind: protocol.Cell, File: protocol.File{Name: name, Source: []byte(argument)}}
-}
-
-// perform returns how a job ended, and what it printed.
-func perform(ctx context.Context, runner *Runner, job protocol.Job) (protocol.Result, string) {
-	var printed strings.Builder
-	result := runner.Run(ctx, job, func(report protocol.Report) {
-		if report.Output != nil {
-			printed.Write(report.Output.Data)
-		}
-	})
-	return result, printed.String()
-}
-
-// printedBy returns the output of a job that must succeed.
-func printedBy(t testing.TB, runner *Runner, job protocol.Job) string {
-	t.Helper()
-	result, printed := perform(t.Context(), runner, job)
-	if result.Verdict != protocol.OK {
-		t.Fatalf("%s: %+v", job.File.Name, result)
-	}
-	return printed
-}
-
-func wantEnding(t *testing.T, result protocol.Result, verdict protocol.Verdict, message string) {
-	t.Helper()
-	if result.Verdict != verdict || len(result.Diagnostics) != 1 || !strings.Contains(result.Diagnostics[0].Message, message) {
-		t.Fatalf("got %+v, want %s with %q", result, verdict, message)
-	}
 }

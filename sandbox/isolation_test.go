@@ -155,39 +155,41 @@ func strayPipe(t *testing.T) int {
 }
 
 func TestRunnerReachesNothing(t *testing.T) {
-	t.Setenv("STRIDE_TEST_SECRET", "1")
-	dir := t.TempDir()
-	secret := writeFile(t, filepath.Join(dir, "secret"), "42")
-	pid, server := bystander(t), listen(t, "tcp", "127.0.0.1:0")
-	stray := strayPipe(t)
-	runner := startFake(t, DefaultLimits())
+	inEachSandbox(t, func(t *testing.T, kind Kind) {
+		t.Setenv("STRIDE_TEST_SECRET", "1")
+		dir := t.TempDir()
+		secret := writeFile(t, filepath.Join(dir, "secret"), "42")
+		pid, server := bystander(t), listen(t, "tcp", "127.0.0.1:0")
+		stray := strayPipe(t)
+		runner := startFake(t, kind, DefaultLimits())
 
-	for _, attempt := range []string{
-		"read " + secret, "read " + dir, "write " + secret, "stat " + secret, "chmod " + secret,
-		"create " + filepath.Join(dir, "new"), "remove " + secret,
-		"tcp " + server, "udp " + server, "unix " + listen(t, "unix", filepath.Join(dir, "s")),
-		"run " + self, "signal " + pid, "tgkill " + pid, "limits " + pid,
-		"read /proc/" + pid + "/cmdline", "read /proc/" + pid + "/environ",
-		"peek " + pid, "trace " + bystander(t),
-		"share", "threads", fmt.Sprint("descriptor ", stray), "getenv STRIDE_TEST_SECRET",
-	} {
-		name, target, _ := strings.Cut(attempt, " ")
-		t.Run(name, func(t *testing.T) {
-			if printedBy(t, runner, act("try", attempt)) == "<nil>" {
-				t.Errorf("the runner managed to %s", attempt)
-			}
-			// The attempt shows nothing unless it works outside, where some systems forbid tracing.
-			if err := attempts()[name](target); err != nil && name != "trace" && name != "peek" {
-				t.Errorf("outside the sandbox, %s: %v", attempt, err)
-			}
-		})
-	}
+		for _, attempt := range []string{
+			"read " + secret, "read " + dir, "write " + secret, "stat " + secret, "chmod " + secret,
+			"create " + filepath.Join(dir, "new"), "remove " + secret,
+			"tcp " + server, "udp " + server, "unix " + listen(t, "unix", filepath.Join(dir, "s")),
+			"run " + self, "signal " + pid, "tgkill " + pid, "limits " + pid,
+			"read /proc/" + pid + "/cmdline", "read /proc/" + pid + "/environ",
+			"peek " + pid, "trace " + bystander(t),
+			"share", "threads", fmt.Sprint("descriptor ", stray), "getenv STRIDE_TEST_SECRET",
+		} {
+			name, target, _ := strings.Cut(attempt, " ")
+			t.Run(name, func(t *testing.T) {
+				if printedBy(t, runner, act("try", attempt)) == "<nil>" {
+					t.Errorf("the runner managed to %s", attempt)
+				}
+				// The attempt shows nothing unless it works outside, where some systems forbid tracing.
+				if err := attempts()[name](target); err != nil && name != "trace" && name != "peek" {
+					t.Errorf("outside the sandbox, %s: %v", attempt, err)
+				}
+			})
+		}
+	})
 }
 
 // The thread that started a runner is in the runner's Landlock domain, and Landlock does not guard pipes.
 func TestRunnerCannotOpenItsSupervisorsPipes(t *testing.T) {
 	stray := strayPipe(t)
-	runner := startFake(t, DefaultLimits())
+	runner := startFake(t, Process, DefaultLimits())
 	threads, err := os.ReadDir("/proc/self/task")
 	if err != nil {
 		t.Fatal(err)
@@ -200,13 +202,22 @@ func TestRunnerCannotOpenItsSupervisorsPipes(t *testing.T) {
 	}
 }
 
-func TestRunnerHasNoCapabilities(t *testing.T) {
-	runner := startFake(t, DefaultLimits())
-	printedBy(t, runner, act("count", ""))
-	status, err := os.ReadFile(runner.memory.path("status"))
-	if err != nil || !strings.Contains(string(status), "CapPrm:\t0000000000000000") {
-		t.Errorf("got %v and the status\n%s", err, status)
-	}
+func TestRunnerIsBatchWorkWithNoCapabilities(t *testing.T) {
+	inEachSandbox(t, func(t *testing.T, kind Kind) {
+		runner := startFake(t, kind, DefaultLimits())
+		printedBy(t, runner, act("count", ""))
+		pid := hostPID(t, runner)
+		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+		if err != nil || !strings.Contains(string(status), "CapPrm:\t0000000000000000") {
+			t.Errorf("got %v and the status\n%s", err, status)
+		}
+		if scheduling, err := unix.SchedGetAttr(pid, 0); err != nil || scheduling.Policy != unix.SCHED_BATCH {
+			t.Errorf("got %v and the scheduling %+v", err, scheduling)
+		}
+		if cores := printedBy(t, runner, act("getenv", "GOMAXPROCS")); cores != strconv.Itoa(runtime.GOMAXPROCS(0)) {
+			t.Errorf("GOMAXPROCS is %q", cores)
+		}
+	})
 }
 
 func TestSupervisorKeepsItsRights(t *testing.T) {
@@ -227,23 +238,30 @@ func TestSupervisorKeepsItsRights(t *testing.T) {
 }
 
 func TestRunnerDiesWithItsSupervisor(t *testing.T) {
-	const role = "STRIDE_TEST_SUPERVISOR"
-	if os.Getenv(role) != "" {
-		runner := start(t, newSandbox(t, Config{Compiler: "none", CacheDir: os.Getenv(role)}), DefaultLimits())
-		printedBy(t, runner, act("count", ""))
-		// A stopped runner cannot notice that its pipe has closed.
-		must(unix.Kill(runner.process.pid, unix.SIGSTOP))
-		fmt.Print(runner.process.pid)
-		must(unix.Kill(os.Getpid(), unix.SIGKILL))
-	}
-	supervisor := exec.Command(self, "-test.run=^"+t.Name()+"$")
-	supervisor.Env = append(os.Environ(), role+"="+t.TempDir())
-	printed, _ := supervisor.Output() // it kills itself
-	pid, err := strconv.Atoi(string(printed))
-	if err != nil {
-		t.Fatalf("the supervisor printed %q", printed)
-	}
-	waitForDeath(t, pid)
+	inEachSandbox(t, func(t *testing.T, kind Kind) {
+		const role = "STRIDE_TEST_SUPERVISOR"
+		if os.Getenv(role) != "" {
+			runner := start(t, newSandbox(t, Config{Kind: kind, Compiler: "none", CacheDir: os.Getenv(role)}), DefaultLimits())
+			printedBy(t, runner, act("count", ""))
+			// A stopped runner cannot notice that its pipe has closed.
+			pid := hostPID(t, runner)
+			must(unix.Kill(pid, unix.SIGSTOP))
+			fmt.Print(pid)
+			must(unix.Kill(os.Getpid(), unix.SIGKILL))
+		}
+		box := newSandbox(t, Config{Kind: kind})
+		supervisor := exec.Command(self, "-test.run=^"+strings.ReplaceAll(t.Name(), "/", "$/^")+"$")
+		supervisor.Env = append(os.Environ(), role+"="+t.TempDir())
+		printed, _ := supervisor.Output() // it kills itself
+		pid, err := strconv.Atoi(string(printed))
+		if err != nil {
+			t.Fatalf("the supervisor printed %q", printed)
+		}
+		waitForDeath(t, pid)
+		if kind == Container {
+			eventually(t, "the container is removed", func() bool { return len(containersOf(t, box)) == 0 })
+		}
+	})
 }
 
 func waitForDeath(t *testing.T, pid int) {

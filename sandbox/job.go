@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -15,46 +14,39 @@ import (
 // watchInterval is how often the clock and the memory of a running job are read.
 const watchInterval = 10 * time.Millisecond
 
-// Run runs a job and returns how it ended. It calls report, which may be nil,
-// on the caller's goroutine with each Output, Display, Event and Record.
-//
-// Cancelling ctx interrupts the job. The runner outlives an interrupt or a
-// limit unless it had to be killed, which Alive tells.
-func (r *Runner) Run(ctx context.Context, job protocol.Job, report func(protocol.Report)) protocol.Result {
-	if len(job.File.Source) > protocol.MaxSourceBytes {
-		return failure(protocol.Rejected, fmt.Sprintf("%s: too large: the limit is %s", job.File.Name, formatBytes(protocol.MaxSourceBytes)))
-	}
-	select {
-	case r.turn <- struct{}{}:
-		defer func() { <-r.turn }()
-	case <-ctx.Done():
-	}
-	if ctx.Err() != nil {
-		return stopped(r.limits.stop(protocol.Interrupted))
-	}
+// supervise runs a job in the runner's process. It ended in good order if the
+// runner finished it unasked, and nothing suggests that the runner is unwell.
+func (r *Runner) supervise(ctx context.Context, c *child, job protocol.Job, report func(protocol.Report)) (result protocol.Result, orderly bool) {
+	job.MemoryLimit, job.DeviceMemoryLimit = r.limits.Memory, r.box.config.DeviceMemory
+	// Marks rely on memory safety, so an exam goes without hand-written kernels unless it asks for them.
+	job.AllowNative = r.box.config.allowsNative() && (job.Kind != protocol.Exam || job.AllowNative)
 
 	wantsPeak := slices.Contains(job.Tools, protocol.MemoryHighWater)
-	if wantsPeak {
-		r.memory.resetPeak()
-	}
-	job.MemoryLimit = r.limits.Memory
-	job.DeviceMemoryLimit, job.AllowNative = r.config.DeviceMemory, r.config.OwnCode
-	r.send(protocol.Command{Job: &job})
+	c.memory.begin(wantsPeak)
+	c.send(protocol.Command{Job: &job})
+	s := &supervision{runner: r, child: c, allowance: r.limits.allowanceIn(r.space), began: time.Now(), outputLeft: r.limits.Output}
+	claimed := s.follow(ctx, report)
+	result = s.conclude(claimed)
 
-	s := &supervision{runner: r, began: time.Now(), outputLeft: r.limits.Output}
-	result := s.follow(ctx, report)
-	if r.limits.farPastMemory(r.memory.used()) {
-		r.end() // jobs too short to be watched must not add up
+	last := c.memory.finish()
+	if s.allowance.farPast(last.Used) {
+		c.end() // jobs too short to be watched must not add up
 	}
 	if wantsPeak {
-		r.memory.fillPeak(&result)
+		// A runner cannot read /proc.
+		if result.Memory == nil {
+			result.Memory = &protocol.MemoryPeak{}
+		}
+		result.Memory.ResidentKB = last.PeakKB
 	}
-	return result
+	return result, claimed != nil && s.stop == nil && result.Verdict != protocol.Internal && c.alive()
 }
 
 // supervision holds one job to its limits.
 type supervision struct {
 	runner     *Runner
+	child      *child
+	allowance  allowance
 	began      time.Time
 	outputLeft int64
 
@@ -63,25 +55,25 @@ type supervision struct {
 	stoppedAt time.Time
 }
 
-// follow passes reports on until the job ends.
-func (s *supervision) follow(ctx context.Context, deliver func(protocol.Report)) protocol.Result {
+// follow passes reports on until the job ends, and returns the runner's result if it gave one.
+func (s *supervision) follow(ctx context.Context, deliver func(protocol.Report)) *protocol.Result {
 	// The watch has a goroutine of its own, so that limits hold while deliver blocks.
 	done := make(chan struct{})
 	var watching sync.WaitGroup
 	watching.Go(func() { s.watch(ctx, done) })
 
 	var result *protocol.Result
-	for report := range s.runner.reports {
+	for report := range s.child.inbox {
 		if result = report.Result; result != nil {
 			break
 		}
-		if s.admit(&report) && deliver != nil {
+		if s.admit(&report) {
 			deliver(report)
 		}
 	}
 	close(done)
 	watching.Wait()
-	return s.conclude(result)
+	return result
 }
 
 // admit charges a report to the output limit, and cuts printed text to fit.
@@ -108,7 +100,7 @@ func (s *supervision) admit(report *protocol.Report) bool {
 }
 
 func (s *supervision) watch(ctx context.Context, done <-chan struct{}) {
-	r := s.runner
+	c := s.child
 	ticker := time.NewTicker(watchInterval)
 	defer ticker.Stop()
 	interrupt, lastTick := ctx.Done(), s.began
@@ -121,19 +113,19 @@ func (s *supervision) watch(ctx context.Context, done <-chan struct{}) {
 			interrupt = nil
 			s.requestStop(protocol.Interrupted)
 		case now := <-ticker.C:
-			if r.compiling.Load() > 0 {
+			if c.compiling.Load() > 0 {
 				compiling = min(compiling+now.Sub(lastTick), compileTime)
 			}
 			lastTick = now
-			if now.Sub(s.began)-compiling > r.limits.Time {
+			if now.Sub(s.began)-compiling > s.runner.limits.Time {
 				s.requestStop(protocol.TimeLimit)
 			}
-			used := r.memory.used()
-			if r.limits.residentExcess(used) > 0 {
+			used := c.memory.used()
+			if s.allowance.excess(used) > 0 {
 				s.requestStop(protocol.MemoryLimit)
 			}
-			if r.limits.farPastMemory(used) || s.graceIsOver() {
-				r.end()
+			if s.allowance.farPast(used) || s.graceIsOver() {
+				c.end()
 			}
 		}
 	}
@@ -146,7 +138,7 @@ func (s *supervision) requestStop(verdict protocol.Verdict) {
 	if s.stop == nil {
 		stop := s.runner.limits.stop(verdict)
 		s.stop, s.stoppedAt = &stop, time.Now()
-		s.runner.send(protocol.Command{Stop: &stop})
+		s.child.send(protocol.Command{Stop: &stop})
 	}
 }
 
@@ -170,22 +162,23 @@ func (s *supervision) conclude(claimed *protocol.Result) protocol.Result {
 	case outran && result.Verdict.Blame() != protocol.BlameLimit:
 		result.Verdict, result.Diagnostics = s.stop.Verdict, stopped(*s.stop).Diagnostics
 	case result.Verdict.Blame() == protocol.BlameStride && result.Verdict != protocol.Internal && result.Verdict != protocol.Unavailable:
-		s.runner.end()
+		s.child.end()
 		return internalFailure(errors.New("the runner gave an unknown verdict"))
 	}
 	return result
 }
 
 func (s *supervision) explainSilence() protocol.Result {
-	r := s.runner
-	<-r.process.exited
+	gone := s.child.awaitExit()
 	switch {
 	case s.stop != nil:
 		return stopped(*s.stop)
-	case r.closed.Load():
-		return stopped(r.limits.stop(protocol.Interrupted))
+	case s.runner.life.Err() != nil:
+		return s.runner.interrupted()
+	case !gone:
+		return internalFailure(errors.New("the runner fell silent, and could not be killed"))
 	default:
-		return r.explainDeath()
+		return explainDeath(s.child.death(), s.child.babble, s.runner.limits)
 	}
 }
 

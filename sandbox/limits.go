@@ -29,8 +29,12 @@ const defaultDeviceMemory = 4 << 30
 const (
 	// stopGrace is how long a runner has to answer a Stop before it is killed.
 	stopGrace = 2 * time.Second
+	// killTime is how long a killed runner may take to die. One that is stuck in a driver never does.
+	killTime = 15 * time.Second
 	// runnerOverhead is the resident memory allowed for the engine itself.
 	runnerOverhead = 96 << 20
+	// driverOverhead is allowed on top of that for a GPU's driver and compiler.
+	driverOverhead = 1 << 30
 	// maxFileBytes bounds a memory file of the runner, and any file of the compiler.
 	maxFileBytes = 16 << 20
 
@@ -38,7 +42,24 @@ const (
 	compileTime        = 30 * time.Second
 	compileMemory      = 2 << 30
 	maxPendingCompiles = 64
+	maxUnreadCommands  = 2 * maxPendingCompiles
 	cacheBytes         = 256 << 20
+
+	// retestTime is how long a card rests after a self-test that could not run.
+	retestTime = time.Minute
+	// spareContainers are kept for each CPU space and memory limit, and at most maxSpares for a space or card.
+	spareContainers = 2
+	maxSpares       = 4
+
+	// keeperOverhead is a container's memory for its keeper.
+	keeperOverhead = 64 << 20
+	// containerTasks bounds a container's processes and threads, with tasksPerCore more for each of its cores.
+	containerTasks = 256
+	tasksPerCore   = 4
+	// scratchBytes bounds a container's /tmp, which the GPU compilers need.
+	scratchBytes = 256 << 20
+	// engineTime bounds each exchange with the Docker engine.
+	engineTime = time.Minute
 )
 
 func (l Limits) validate() error {
@@ -48,13 +69,25 @@ func (l Limits) validate() error {
 	return nil
 }
 
-// residentExcess is the part of a runner's memory that is past its allowance.
-func (l Limits) residentExcess(used int64) int64 { return used - runnerOverhead - l.Memory }
+// An allowance is the memory that a runner may hold: its program's, and the engine's own.
+type allowance struct{ program, overhead int64 }
 
-// farPastMemory says that a runner cannot be left to stop by itself.
-func (l Limits) farPastMemory(used int64) bool {
-	return l.residentExcess(used) > l.Memory/4+runnerOverhead
+func (l Limits) allowanceIn(space protocol.Space) allowance {
+	if space.NeedsGPU() {
+		return allowance{l.Memory, runnerOverhead + driverOverhead}
+	}
+	return allowance{l.Memory, runnerOverhead}
 }
+
+func (a allowance) excess(used int64) int64 { return used - a.overhead - a.program }
+
+// leeway is the excess within which a runner is left to stop by itself.
+func (a allowance) leeway() int64 { return a.program/4 + runnerOverhead }
+
+func (a allowance) farPast(used int64) bool { return a.excess(used) > a.leeway() }
+
+// hardLimit is where a container's runner is killed by the kernel, if the supervisor has been too slow.
+func (a allowance) hardLimit() int64 { return a.program + a.overhead + a.leeway() + keeperOverhead }
 
 // stop words the verdict of a limit.
 func (l Limits) stop(verdict protocol.Verdict) protocol.Stop {

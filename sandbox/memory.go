@@ -7,15 +7,25 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"stride/runtime/protocol"
 )
 
 // fileCountInterval spaces the counts of memory files, which cost a call for each descriptor.
 const fileCountInterval = 100 * time.Millisecond
 
-// memoryGauge reads a process's memory from outside, for one job at a time.
-type memoryGauge struct {
+// A gauge reads a runner's memory from outside, for one job at a time.
+type gauge interface {
+	// begin comes before the job is sent. It may make the peak that of the coming job.
+	begin(resetPeak bool)
+	// used returns the bytes in use, and does not block.
+	used() int64
+	// finish takes the job's last reading.
+	finish() reading
+}
+
+type reading struct{ Used, PeakKB int64 }
+
+// processGauge is the gauge of a child of this process.
+type processGauge struct {
 	process *process
 
 	peakKB       int64 // as last seen, which outlasts the process
@@ -23,13 +33,13 @@ type memoryGauge struct {
 	filesCounted time.Time
 }
 
-func (g *memoryGauge) path(name string) string {
+func (g *processGauge) path(name string) string {
 	return fmt.Sprintf("/proc/%d/%s", g.process.pid, name)
 }
 
 // used returns the bytes that are resident, swapped, in page tables or in
 // memory files. A process that has gone uses none.
-func (g *memoryGauge) used() int64 {
+func (g *processGauge) used() int64 {
 	status, err := os.ReadFile(g.path("status"))
 	if err != nil || g.process.hasExited() {
 		return 0
@@ -57,7 +67,7 @@ func (g *memoryGauge) used() int64 {
 }
 
 // countMemoryFiles sums the open memfds, whose pages are not resident until they are mapped.
-func (g *memoryGauge) countMemoryFiles() (bytes int64) {
+func (g *processGauge) countMemoryFiles() (bytes int64) {
 	descriptors, _ := os.ReadDir(g.path("fd"))
 	for _, descriptor := range descriptors {
 		link := filepath.Join(g.path("fd"), descriptor.Name())
@@ -70,19 +80,15 @@ func (g *memoryGauge) countMemoryFiles() (bytes int64) {
 	return bytes
 }
 
-// resetPeak makes the peak that of the coming job. Where the kernel cannot, it stays the runner's.
-func (g *memoryGauge) resetPeak() {
+func (g *processGauge) begin(resetPeak bool) {
 	const resetHighWater = "5" // see proc_pid_clear_refs(5)
-	g.peakKB = 0
-	if !g.process.hasExited() {
-		_ = os.WriteFile(g.path("clear_refs"), []byte(resetHighWater), 0)
+	if resetPeak && !g.process.hasExited() {
+		g.peakKB = 0
+		_ = os.WriteFile(g.path("clear_refs"), []byte(resetHighWater), 0) // where the kernel cannot, the peak stays the runner's
 	}
 }
 
-// fillPeak completes the MemoryHighWater tool's report, since a runner cannot read /proc.
-func (g *memoryGauge) fillPeak(result *protocol.Result) {
-	if result.Memory == nil {
-		result.Memory = &protocol.MemoryPeak{}
-	}
-	result.Memory.ResidentKB = g.peakKB
+func (g *processGauge) finish() reading {
+	used := g.used()
+	return reading{Used: used, PeakKB: g.peakKB}
 }

@@ -8,11 +8,4 @@ type process struct {
 	err    error // how it ended; set before exited is closed
 }
 
-func (p *process) hasExited() bool {
-	select {
-	case <-p.exited:
-		return true
-	default:
-		return false
-	}
-}
+func (p *process) hasExited() bool { return isClosed(p.exited) }

@@ -2,13 +2,9 @@ package sandbox
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"os"
-	"os/exec"
+	"strings"
 	"sync"
-	"sync/atomic"
 
 	"stride/runtime/protocol"
 )
@@ -16,168 +12,161 @@ import (
 // Runner is a sandboxed process. It serves one Program or Exam job, or any
 // number of Cell and Editor jobs. It is safe for concurrent use: jobs take turns.
 type Runner struct {
-	config    Config
-	limits    Limits
-	libraries *libraries
-	process   *process
-	memory    memoryGauge
-	stderr    headBuffer
+	box    *Sandbox
+	limits Limits
+	space  protocol.Space
+	once   bool // it will have no second job
 
-	turn      chan struct{} // holds a token while a job runs
-	commands  chan protocol.Command
-	reports   chan protocol.Report // closed when the runner has no more to say
-	babble    error                // why, if not the end of the stream; set before reports is closed
-	compiling atomic.Int32
+	life context.Context // ends with Close
+	end  context.CancelFunc
 
-	life   context.Context // ends when the process is killed or has exited
-	end    context.CancelFunc
-	closed atomic.Bool
-	tasks  sync.WaitGroup
+	turn chan struct{} // holds a token while a job runs
+	seat *seat         // the card that holds its memory; belongs to the turn
+
+	mu    sync.Mutex
+	child *child // on a GPU, nil until the first job has a card
 }
 
 // Start starts a runner for a space, which the caller must Close. It does not wait for the
 // runner to be ready, so starting one ahead of need hides its start-up time.
+// A GPU that is missing is no error here: it makes each job Unavailable.
 func (s *Sandbox) Start(limits Limits, space protocol.Space) (*Runner, error) {
 	if err := limits.validate(); err != nil {
 		return nil, err
 	}
-	r := &Runner{
-		config:    s.config,
-		limits:    limits,
-		libraries: s.libraries,
-		turn:      make(chan struct{}, 1),
-		commands:  make(chan protocol.Command, 2*maxPendingCompiles),
-		reports:   make(chan protocol.Report),
+	r := &Runner{box: s, limits: limits, space: space, turn: make(chan struct{}, 1)}
+	if !space.NeedsGPU() {
+		var err error
+		if r.child, err = s.take(s.specFor(limits, card{space: space})); err != nil {
+			return nil, err
+		}
 	}
-	r.life, r.end = context.WithCancel(context.Background())
-	commands, reports, err := r.spawn(card{space: space})
-	if err != nil {
-		r.end()
-		return nil, fmt.Errorf("starting a runner: %w", err)
-	}
-	r.memory = memoryGauge{process: r.process}
-	r.tasks.Go(func() { r.write(commands) })
-	r.tasks.Go(func() { r.read(reports) })
+	r.life, r.end = context.WithCancel(s.life)
+	s.Prepare(limits, space)
 	return r, nil
 }
 
-// spawn starts the process and returns the supervisor's ends of its pipes.
-func (r *Runner) spawn(gpu card) (commands, reports *os.File, err error) {
-	childCommands, commands, err := os.Pipe()
-	if err != nil {
-		return nil, nil, err
-	}
-	defer discard(childCommands)
-	reports, childReports, err := os.Pipe()
-	if err != nil {
-		discard(commands)
-		return nil, nil, err
-	}
-	defer discard(childReports)
-
-	cmd := &exec.Cmd{Stdout: &r.stderr, Stderr: &r.stderr, ExtraFiles: []*os.File{childCommands, childReports}}
-	if r.process, err = startRunner(r.life, cmd, gpu); err != nil {
-		discard(commands, reports)
-		return nil, nil, err
-	}
-	return commands, reports, nil
-}
-
-// discard closes things whose closing can lose nothing.
-func discard(closers ...io.Closer) {
-	for _, closer := range closers {
-		_ = closer.Close()
-	}
+func (r *Runner) started() *child {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.child
 }
 
 // Alive says whether the runner can take another job. Once it cannot, what its cells defined is gone.
-func (r *Runner) Alive() bool { return r.life.Err() == nil && !r.process.hasExited() }
+func (r *Runner) Alive() bool {
+	child := r.started()
+	return r.life.Err() == nil && (child == nil || child.alive())
+}
 
-// Close kills the runner and waits for it. A job that is running ends as Interrupted.
+// Close kills the runner and waits for it. A job that is running or queueing ends as Interrupted.
 func (r *Runner) Close() {
-	r.closed.Store(true)
 	r.end()
-	r.tasks.Wait()
-	<-r.process.exited
+	if child := r.started(); child != nil {
+		child.close()
+	}
 }
 
-// send queues a command. Commands arrive in order, so a late Stop cannot hit the next job.
-func (r *Runner) send(command protocol.Command) {
+// Run runs a job and returns how it ended. It calls report, which may be nil,
+// on the caller's goroutine with each Output, Display, Event, Record and Waiting.
+//
+// Cancelling ctx interrupts the job. The runner outlives an interrupt or a
+// limit unless it had to be killed, which Alive tells. One on a GPU always is.
+func (r *Runner) Run(ctx context.Context, job protocol.Job, report func(protocol.Report)) protocol.Result {
+	if len(job.File.Source) > protocol.MaxSourceBytes {
+		return failure(protocol.Rejected, fmt.Sprintf("%s: too large: the limit is %s", job.File.Name, formatBytes(protocol.MaxSourceBytes)))
+	}
+	if job.Kind == protocol.Exam && job.AllowNative && !r.box.config.allowsNative() {
+		return failure(protocol.Unavailable, "this exercise takes hand-written kernels, which run only with --sandbox container")
+	}
+	if report == nil {
+		report = func(protocol.Report) {}
+	}
 	select {
-	case r.commands <- command:
+	case r.turn <- struct{}{}:
+		defer func() { <-r.turn }()
+	case <-ctx.Done():
+	}
+	if ctx.Err() != nil || r.life.Err() != nil {
+		return r.interrupted()
+	}
+
+	child := r.started()
+	switch {
+	case child == nil && job.Kind == protocol.Editor:
+		job.Space = protocol.Threads // no cell has run, so any runner knows as much
+		return r.box.Run(ctx, r.limits, job, report)
+	case child == nil || r.space.NeedsGPU() && job.Kind != protocol.Editor && child.alive():
+		return offerSim(r.runOnCard(ctx, job, report))
 	default:
-		r.end() // it has stopped reading
+		result, _ := r.supervise(ctx, child, job, report)
+		return result
 	}
 }
 
-func (r *Runner) write(pipe *os.File) {
-	defer discard(pipe)
-	sender := protocol.NewSender[protocol.Command](pipe)
-	for {
-		select {
-		case command := <-r.commands:
-			if sender.Send(command) != nil {
-				return // read sees the process end
-			}
-		case <-r.life.Done():
-			return
-		}
-	}
-}
+func (r *Runner) interrupted() protocol.Result { return stopped(r.limits.stop(protocol.Interrupted)) }
 
-func (r *Runner) read(pipe *os.File) {
-	defer close(r.reports)
-	defer r.end()
-	defer discard(pipe)
-	receiver := protocol.NewReceiver[protocol.Report](pipe)
-	for {
-		report, err := receiver.Receive()
-		if err == nil {
-			err = r.route(report)
-		}
-		if err != nil {
-			if !errors.Is(err, io.EOF) {
-				r.babble = err
-			}
-			return
-		}
-	}
-}
+// runOnCard queues for a card, runs the job alone on it, and passes it on only when it is clear.
+func (r *Runner) runOnCard(ctx context.Context, job protocol.Job, report func(protocol.Report)) protocol.Result {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(r.life, cancel)()
 
-// route serves a Compile, which may outlive its job, and hands the rest to the job.
-func (r *Runner) route(report protocol.Report) error {
-	if fieldsSet(report) != 1 {
-		return errors.New("a report must hold exactly one thing")
-	}
-	if report.Compile != nil {
-		return r.compile(*report.Compile)
-	}
-	select {
-	case r.reports <- report:
-		return nil
-	case <-r.life.Done():
-		return io.EOF
-	}
-}
-
-func fieldsSet(r protocol.Report) (count int) {
-	for _, set := range []bool{r.Output != nil, r.Display != nil, r.Event != nil, r.Record != nil, r.Compile != nil, r.Result != nil, r.Waiting != nil} {
-		if set {
-			count++
-		}
-	}
-	return count
-}
-
-func (r *Runner) compile(request protocol.Compile) error {
-	if r.compiling.Add(1) > maxPendingCompiles {
-		return fmt.Errorf("more than %d compilations at once", maxPendingCompiles)
-	}
-	r.tasks.Go(func() {
-		library := r.libraries.get(r.life, request.Source)
-		library.ID = request.ID
-		r.compiling.Add(-1)
-		r.send(protocol.Command{Library: &library})
+	queue := r.box.queues[r.space]()
+	seat, err := queue.acquire(ctx, r.seat, func(position int) {
+		report(protocol.Report{Waiting: &protocol.Waiting{Position: position}})
 	})
-	return nil
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return r.interrupted()
+	case err != nil:
+		if child := r.started(); child != nil {
+			child.end() // its successor may get another card
+		}
+		return failure(protocol.Unavailable, err.Error())
+	}
+	child, err := r.settle(queue, seat)
+	if err != nil {
+		queue.release(seat)
+		return failure(protocol.Unavailable, err.Error())
+	}
+
+	result, orderly := r.supervise(ctx, child, job, report)
+	if orderly && !r.once {
+		queue.release(seat)
+		return result
+	}
+	// A kernel cannot be stopped from outside, except by ending its process.
+	child.end()
+	queue.vacate(seat, !orderly)
+	r.box.background(func() { queue.cleared(seat, child.awaitExit()) })
+	return result
+}
+
+// settle returns the runner's process, which its first job takes on the card that it was given.
+func (r *Runner) settle(queue *queue, seat *seat) (*child, error) {
+	if child := r.started(); child != nil {
+		return child, nil
+	}
+	child, err := r.box.take(r.box.specFor(r.limits, seat.card))
+	if err != nil {
+		return nil, err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.child, r.seat = child, seat
+	if r.life.Err() != nil {
+		child.end() // Close did not see it
+	}
+	context.AfterFunc(child.life, queue.lodge(seat))
+	return child, nil
+}
+
+// offerSim tells a learner who has no GPU what to do instead.
+func offerSim(result protocol.Result) protocol.Result {
+	if result.Verdict == protocol.Unavailable && len(result.Diagnostics) > 0 {
+		if message := &result.Diagnostics[0].Message; !strings.Contains(*message, "--space sim") {
+			*message += "; --space sim runs the program on a simulated GPU"
+		}
+	}
+	return result
 }

@@ -66,9 +66,16 @@ func newCompiler(path string, ownFlags []string) (*compiler, error) {
 	if err != nil {
 		return nil, err
 	}
-	command := slices.Concat([]string{path}, compilerFlags(strings.Contains(filepath.Base(binary), "clang")), ownFlags)
+	flags := compilerFlags(strings.Contains(filepath.Base(binary), "clang"))
+	command := slices.Concat([]string{path}, flags, []string{"-o", libraryName, "-x", "c", "-"}, ownFlags)
 	return &compiler{
-		command:   command,
+		command: command,
+		flags:   slices.Concat(flags, ownFlags),
+		version: sync.OnceValue(func() string {
+			printed, _ := exec.Command(path, "--version").Output()
+			first, _, _ := strings.Cut(string(printed), "\n")
+			return cmp.Or(first, path)
+		}),
 		toolchain: sync.OnceValue(func() []string { return toolchainOf(binary) }),
 		timeLimit: compileTime,
 		identity: sync.OnceValue(func() string {
@@ -92,7 +99,7 @@ func compilerFlags(clang bool) []string {
 			"-fpeel-loops", "--param=max-completely-peel-times=32", "--param=max-completely-peeled-insns=400",
 			"-fno-tree-loop-distribute-patterns")
 	}
-	return append(flags, "-o", libraryName, "-x", "c", "-")
+	return flags
 }
 
 // toolchainOf lists the system's programs and libraries, and those installed with the

@@ -3,6 +3,7 @@
 package need
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"testing"
@@ -26,4 +27,16 @@ func Program(t testing.TB, name string) string {
 	path, err := exec.LookPath(name)
 	NoError(t, err)
 	return path
+}
+
+// Engine returns the address of a Docker engine that is there for tests, such as
+// .ci/engine starts. Tests remove containers, so they never use the machine's own.
+func Engine(t testing.TB) string {
+	t.Helper()
+	const variable = "STRIDE_TEST_ENGINE"
+	address := os.Getenv(variable)
+	if address == "" {
+		NoError(t, errors.New(variable+" names no Docker engine"))
+	}
+	return address
 }
