@@ -51,7 +51,7 @@ type Images struct{ CPU, CUDA, HIP string }
 func (c Config) WithDefaults() Config {
 	c.Kind = cmp.Or(c.Kind, Process)
 	c.DeviceMemory = cmp.Or(c.DeviceMemory, defaultDeviceMemory)
-	c.Images.CPU = cmp.Or(c.Images.CPU, "stride-server")
+	c.Images.CPU = cmp.Or(c.Images.CPU, "stride-cpu-worker")
 	c.Images.CUDA = cmp.Or(c.Images.CUDA, "stride-cuda-worker")
 	c.Images.HIP = cmp.Or(c.Images.HIP, "stride-hip-worker")
 	if c.CacheDir == "" {

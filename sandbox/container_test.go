@@ -132,7 +132,7 @@ func TestLostContainerIsStridesFailure(t *testing.T) {
 
 func TestUnusableImagesAreExplained(t *testing.T) {
 	box := newSandbox(t, Config{Kind: Container, Images: Images{CPU: "stride-no-such-image"}})
-	const advice = "docker build --target server --tag stride-no-such-image ."
+	const advice = "docker build --target cpu-worker --tag stride-no-such-image ."
 	wantEnding(t, box.Run(t.Context(), DefaultLimits(), act("count", ""), nil), protocol.Unavailable, advice)
 	if err := box.Offers(protocol.Threads); err == nil || !strings.Contains(err.Error(), advice) {
 		t.Errorf("Offers gave %v", err)

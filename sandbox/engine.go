@@ -62,7 +62,7 @@ func (e *engine) imageFor(space protocol.Space) (image, target string) {
 	case protocol.HIP:
 		return e.images.HIP, "hip-worker"
 	default:
-		return e.images.CPU, "server"
+		return e.images.CPU, "cpu-worker"
 	}
 }
 

@@ -47,7 +47,7 @@ const (
 
 	// retestTime is how long a card rests after a self-test that could not run.
 	retestTime = time.Minute
-	// spareContainers are kept for each CPU space and memory limit, and at most maxSpares for a space or card.
+	// spareContainers are kept for each memory limit, up to maxSpares for a family of spaces or a card.
 	spareContainers = 2
 	maxSpares       = 4
 

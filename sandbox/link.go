@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+
+	"stride/runtime/protocol"
 )
 
 // A spec is all that must be settled before a runner starts.
@@ -18,6 +20,9 @@ type spec struct {
 }
 
 func (s *Sandbox) specFor(limits Limits, gpu card) spec {
+	if gpu.space.Family() == protocol.CPUFamily {
+		gpu.space = protocol.Threads // one spare serves them all
+	}
 	if s.engine == nil {
 		return spec{card: gpu}
 	}
