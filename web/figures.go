@@ -64,11 +64,11 @@ func figureOf(display protocol.Display) figure {
 }
 
 func drawChart(chart *protocol.Chart) (*chartFigure, error) {
-	wide, err := plot.SVG(*chart, plot.Size{Width: 500, Height: 270})
+	wide, _, err := plot.SVG(*chart, plot.Size{Width: 500, Height: 270})
 	if err != nil {
 		return nil, err
 	}
-	narrow, err := plot.SVG(*chart, plot.Size{Width: 270, Height: 250})
+	narrow, _, err := plot.SVG(*chart, plot.Size{Width: 270, Height: 250})
 	return &chartFigure{chart, dataURL("image/svg+xml", wide), template.Srcset(dataURL("image/svg+xml", narrow))}, err
 }
 

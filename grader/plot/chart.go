@@ -1,14 +1,12 @@
-// Package plot draws what a program displays: a Chart as SVG, and a Grid as a heat map.
+// Package plot draws what a program displays: a Chart as SVG, PNG or CSV, a Grid as a heat map, and a Table as text.
 //
-// Both come from a learner's process, so neither is trusted: what cannot be
+// They come from a learner's process, so none is trusted: what cannot be
 // drawn is an error, and the caller shows the Display's text instead.
 package plot
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"html"
 	"image/color"
 	"math"
 	"strings"
@@ -19,14 +17,13 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgsvg"
 
 	"stride/runtime/protocol"
 )
 
 // The most that one chart may hold.
 const (
-	MaxSeries = 12
+	MaxSeries = 24
 	MaxPoints = 2000
 
 	maxMagnitude  = 1e15
@@ -36,10 +33,14 @@ const (
 // Size is a picture's extent in points.
 type Size struct{ Width, Height float64 }
 
-// SVG draws a chart's curves, axes and legend on a clear ground, with ink that
-// follows the viewer's light or dark scheme. The title and the origin are the
-// picture's name and description; a page shows them beside it.
-func SVG(chart protocol.Chart, size Size) ([]byte, error) {
+// Spot is where a point was drawn, in points from the top left, with its values in words.
+type Spot struct {
+	X, Y float64
+	Text string
+}
+
+// paint draws a chart's curves, axes and legend.
+func paint(chart protocol.Chart, area draw.Canvas, height float64) ([]Spot, error) {
 	if err := checkDrawable(chart); err != nil {
 		return nil, err
 	}
@@ -51,37 +52,65 @@ func SVG(chart protocol.Chart, size Size) ([]byte, error) {
 	p.Add(grid)
 
 	var legend []legendEntry
-	for i, series := range chart.Series {
-		line, marks, err := curve(series, i)
-		if err != nil {
-			return nil, err
+	counts := map[bool]int{}
+	for _, series := range chart.Series {
+		entry := legendEntry{name: label(series.Name)}
+		for _, part := range curve(series, counts[series.Guide], chart.Steps) {
+			p.Add(part)
+			entry.parts = append(entry.parts, part)
 		}
-		p.Add(line, marks)
-		legend = append(legend, legendEntry{label(series.Name), line, marks})
+		counts[series.Guide]++
+		legend = append(legend, entry)
 	}
-	setAxes(p, chart, size)
+	setAxes(p, chart, float64(area.Size().X))
+	area = drawLegend(area, p.X.Label.TextStyle, legend)
+	p.Draw(area)
 
-	canvas := vgsvg.New(vg.Length(size.Width), vg.Length(size.Height))
-	area := draw.Crop(draw.New(canvas), 2, -8, 2, -2)
-	p.Draw(drawLegend(area, p.X.Label.TextStyle, legend))
-
-	var svg bytes.Buffer
-	if _, err := canvas.WriteTo(&svg); err != nil {
-		return nil, fmt.Errorf("writing SVG: %w", err)
+	data := p.DataCanvas(area)
+	across, up := p.Transforms(&data)
+	var spots []Spot
+	for _, series := range chart.Series {
+		for _, point := range series.Points {
+			spots = append(spots, Spot{float64(across(point.X)), height - float64(up(point.Y)), describe(chart, series, point)})
+		}
 	}
-	return annotate(svg.Bytes(), chart), nil
+	return spots, nil
 }
+
+func describe(chart protocol.Chart, series protocol.Series, point protocol.Point) string {
+	text := fmt.Sprintf("%s: %s %s at %s %s", label(series.Name), Value(point), unitOf(chart.YLabel), Number(point.X), unitOf(chart.XLabel))
+	if point.Note != "" {
+		text += ", " + label(point.Note)
+	}
+	return text
+}
+
+// unitOf is the part of an axis's label that is in brackets, or else all of it.
+func unitOf(axis string) string {
+	return label(strings.TrimSuffix(axis[strings.LastIndex(axis, "(")+1:], ")"))
+}
+
+// Value writes a point's height, and its band if it has one.
+func Value(point protocol.Point) string {
+	if hasBand(point) {
+		return fmt.Sprintf("%s (%s–%s)", Number(point.Y), Number(point.Low), Number(point.High))
+	}
+	return Number(point.Y)
+}
+
+func hasBand(point protocol.Point) bool { return point.Low != 0 || point.High != 0 }
 
 func checkDrawable(chart protocol.Chart) error {
 	points := 0
 	for _, series := range chart.Series {
 		points += len(series.Points)
 		for _, point := range series.Points {
-			if !(math.Abs(point.X) <= maxMagnitude && math.Abs(point.Y) <= maxMagnitude) {
+			low, high := band(point)
+			if !(max(math.Abs(point.X), math.Abs(point.Y), math.Abs(low), math.Abs(high)) <= maxMagnitude) {
 				return fmt.Errorf("the point (%g, %g) is too far out to draw", point.X, point.Y)
 			}
-			if chart.LogX && point.X < 1/maxMagnitude {
-				return fmt.Errorf("a logarithmic axis has no place for %g", point.X)
+			if chart.LogX && point.X < 1/maxMagnitude || chart.LogY && min(point.Y, low, high) < 1/maxMagnitude {
+				return fmt.Errorf("a logarithmic axis has no place for (%g, %g)", point.X, point.Y)
 			}
 		}
 	}
@@ -95,63 +124,33 @@ func checkDrawable(chart protocol.Chart) error {
 	return nil
 }
 
-// curve styles the nth series. Colours are from Okabe and Ito's colour-blind-safe
-// set, and the marks differ too, so that colour is never the only clue.
-func curve(series protocol.Series, n int) (*plotter.Line, *plotter.Scatter, error) {
-	colours := []color.RGBA{
-		{0x00, 0x72, 0xB2, 0xFF}, {0xD5, 0x5E, 0x00, 0xFF}, {0x00, 0x9E, 0x73, 0xFF},
-		{0xCC, 0x79, 0xA7, 0xFF}, {0xE6, 0x9F, 0x00, 0xFF}, {0x56, 0xB4, 0xE9, 0xFF},
-	}
-	shapes := []draw.GlyphDrawer{
-		draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.SquareGlyph{}, draw.CrossGlyph{},
-	}
-	points := make(plotter.XYs, len(series.Points))
-	for i, point := range series.Points {
-		points[i] = plotter.XY{X: point.X, Y: point.Y}
-	}
-	line, marks, err := plotter.NewLinePoints(points)
-	if err != nil {
-		return nil, nil, fmt.Errorf("drawing %q: %w", label(series.Name), err)
-	}
-	line.Color, line.Width = colours[n%len(colours)], 1.6
-	if n >= len(colours) {
-		line.Dashes = []vg.Length{5, 3}
-	}
-	marks.GlyphStyle = draw.GlyphStyle{Color: line.Color, Radius: 3, Shape: shapes[n%len(shapes)]}
-	return line, marks, nil
+func sans(size vg.Length) font.Font {
+	return font.From(font.Font{Typeface: "Liberation", Variant: "Sans"}, size)
 }
 
-func setAxes(p *plot.Plot, chart protocol.Chart, size Size) {
-	sans := font.Font{Typeface: "Liberation", Variant: "Sans"}
+func setAxes(p *plot.Plot, chart protocol.Chart, width float64) {
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		axis.Label.TextStyle.Font = font.From(sans, 10.5)
+		axis.Label.TextStyle.Font = sans(10.5)
 		axis.Label.Padding = 6
-		axis.Tick.Label.Font = font.From(sans, 9.5)
+		axis.Tick.Label.Font = sans(9.5)
 		axis.Tick.Length = 4
 		axis.Color, axis.Tick.Color = color.Gray{Y: 128}, color.Gray{Y: 128}
 	}
 	p.X.Label.Text, p.Y.Label.Text = label(chart.XLabel), label(chart.YLabel)
 
-	// Bandwidths are compared by ratio, so the vertical axis includes zero.
-	p.Y.Min, p.Y.Max = min(p.Y.Min, 0), max(p.Y.Max, 0)
-	fitLinear(&p.Y, 6)
-	labels := max(2, int(size.Width/55))
+	if chart.LogY {
+		fitDecades(&p.Y)
+	} else {
+		// Bandwidths are compared by ratio, so the vertical axis includes zero.
+		p.Y.Min, p.Y.Max = min(p.Y.Min, 0), max(p.Y.Max, 0)
+		fitLinear(&p.Y, 6)
+	}
+	labels := max(2, int(width/55))
 	if chart.LogX {
 		fitPowersOfTwo(&p.X, labels)
 	} else {
 		fitLinear(&p.X, labels)
 	}
-}
-
-// annotate adds the name, the description and the dark scheme, for which vgsvg has no calls.
-func annotate(svg []byte, chart protocol.Chart) []byte {
-	const style = `text{font-family:"Liberation Sans",Arial,Helvetica,sans-serif!important;fill:#33302b!important}` +
-		`@media(prefers-color-scheme:dark){text{fill:#d9d5cc!important}` +
-		`[style*="stroke:#0072B2"]{stroke:#3d9fdb!important}[style*="fill:#0072B2"]{fill:#3d9fdb!important}}`
-	root := bytes.Index(svg, []byte("<svg"))
-	body := root + bytes.IndexByte(svg[root:], '>') + 1
-	return fmt.Appendf(nil, "%s\n<title>%s</title>\n<desc>%s</desc>\n<style>%s</style>%s", svg[root:body],
-		html.EscapeString(printable(chart.Title)), html.EscapeString(printable(chart.Origin)), style, svg[body:])
 }
 
 // label fits a learner's text for drawing.

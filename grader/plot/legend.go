@@ -1,7 +1,7 @@
 package plot
 
 import (
-	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -9,8 +9,7 @@ import (
 
 type legendEntry struct {
 	name  string
-	line  *plotter.Line
-	marks *plotter.Scatter
+	parts []plot.Plotter
 }
 
 // drawLegend sets the entries in rows along the top of area, and returns what
@@ -28,8 +27,11 @@ func drawLegend(area draw.Canvas, style text.Style, entries []legendEntry) draw.
 			Canvas:    area.Canvas,
 			Rectangle: vg.Rectangle{Min: at, Max: at.Add(vg.Point{X: sampleWidth, Y: rowHeight})},
 		}
-		entry.line.Thumbnail(&sample)
-		entry.marks.Thumbnail(&sample)
+		for _, part := range entry.parts {
+			if shown, ok := part.(plot.Thumbnailer); ok {
+				shown.Thumbnail(&sample)
+			}
+		}
 		area.FillText(style, at.Add(vg.Point{X: sampleWidth + gap, Y: rowHeight/2 + 1}), entry.name)
 		at.X += width + 3*gap
 	}

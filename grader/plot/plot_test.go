@@ -44,7 +44,7 @@ func TestSVGHoldsLabelsAsText(t *testing.T) {
 	chart := chartOf(true, protocol.Point{X: 16, Y: 2.5}, protocol.Point{X: 4096, Y: 17})
 	chart.Series[0].Name = "</text><script>\x00&"
 	chart.Origin = "</desc>here"
-	svg, err := SVG(chart, Size{600, 300})
+	svg, _, err := SVG(chart, Size{600, 300})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,7 +63,7 @@ func TestUndrawableChartsAreRefused(t *testing.T) {
 		"too far out": chartOf(false, protocol.Point{X: 1, Y: math.MaxFloat64}),
 		"2000 points": chartOf(false, make([]protocol.Point, MaxPoints+1)...),
 	} {
-		if _, err := SVG(chart, Size{600, 300}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := SVG(chart, Size{600, 300}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -92,7 +92,7 @@ func TestAnyDrawableChartIsWellFormed(t *testing.T) {
 	})
 	for seed := range 200 {
 		chart := charts.Example(seed)
-		svg, err := SVG(chart, Size{300, 260})
+		svg, _, err := SVG(chart, Size{300, 260})
 		if err != nil || len(texts(t, svg)) == 0 || bytes.Contains(svg, []byte("NaN")) {
 			t.Fatalf("%+v: %v\n%s", chart, err, svg)
 		}

@@ -51,6 +51,24 @@ func fitPowersOfTwo(axis *plot.Axis, labels int) {
 	axis.Scale, axis.Tick.Marker = plot.LogScale{}, ticks
 }
 
+// fitDecades makes an axis logarithmic, from and to 1, 2 or 5 times a power of ten.
+func fitDecades(axis *plot.Axis) {
+	axis.Min, axis.Max = 1/roundStep(1/axis.Min), roundStep(max(axis.Max, 2*axis.Min))
+	factors, decades := []float64{1, 2, 5}, math.Log10(axis.Max/axis.Min)
+	if decades > 2.5 {
+		factors = factors[:1]
+	}
+	var ticks plot.ConstantTicks
+	for exponent := math.Floor(math.Log10(axis.Min)); exponent <= math.Log10(axis.Max)+0.01; exponent += math.Ceil(decades / 8) {
+		for _, factor := range factors {
+			if value := factor * math.Pow(10, exponent); value > 0.99*axis.Min && value < 1.01*axis.Max {
+				ticks = append(ticks, plot.Tick{Value: min(max(value, axis.Min), axis.Max), Label: Number(value)})
+			}
+		}
+	}
+	axis.Scale, axis.Tick.Marker = plot.LogScale{}, ticks
+}
+
 // Number writes a figure for reading: from 1,000 up, whole and in groups; below that, to three digits.
 func Number(x float64) string {
 	if size := math.Abs(x); !(size >= 999.5 && size <= maxMagnitude) {

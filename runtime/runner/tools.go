@@ -38,8 +38,8 @@ func (r *runner) attachTools(job *protocol.Job, config *core.Config) (finish fun
 	}
 }
 
-func (a *attachment) wants(any ...protocol.Tool) bool {
-	return slices.ContainsFunc(a.job.Tools, func(tool protocol.Tool) bool { return slices.Contains(any, tool) })
+func (a *attachment) wants(some ...protocol.Tool) bool {
+	return slices.ContainsFunc(a.job.Tools, func(tool protocol.Tool) bool { return slices.Contains(some, tool) })
 }
 
 func (a *attachment) atEnd(ending func(*protocol.Result)) { a.endings = append(a.endings, ending) }
@@ -97,7 +97,7 @@ func (a *attachment) keepTime(memory *tools.Memory) {
 	if !a.wants(protocol.Timer, protocol.CopyLog, protocol.Trace, protocol.MemoryTimeline) {
 		return
 	}
-	watch := tools.NewStopwatch(func() {})
+	watch := tools.NewStopwatch()
 	a.config.Hooks = append(a.config.Hooks, watch.Hear)
 	a.config.Bracket = func() func() {
 		memory.BeforeWork()

@@ -77,6 +77,7 @@ func (m *Memory) collect() bool {
 	if m.patience <= 0 {
 		return false
 	}
+	core.Drain() // or the device would work on while the clock stood still
 	start := time.Now()
 	core.Observing(core.Collect)
 	m.patience -= time.Since(start)

@@ -13,7 +13,6 @@ type Listener interface{ Take(protocol.Span) }
 type Stopwatch struct {
 	Listeners []Listener
 
-	drain func()
 	began float64
 	// end is the method value, made once so that a launch allocates nothing.
 	end func()
@@ -26,9 +25,9 @@ type Stopwatch struct {
 	regions []protocol.Span
 }
 
-// NewStopwatch returns a running Stopwatch. Drain waits for all work on the device.
-func NewStopwatch(drain func()) *Stopwatch {
-	s := &Stopwatch{drain: drain, began: core.Now()}
+// NewStopwatch returns a running Stopwatch.
+func NewStopwatch() *Stopwatch {
+	s := &Stopwatch{began: core.Now()}
 	s.end = s.endWork
 	return s
 }
@@ -36,7 +35,7 @@ func NewStopwatch(drain func()) *Stopwatch {
 func (s *Stopwatch) now() float64 { return core.Now() - s.began }
 
 func (s *Stopwatch) fenced() float64 {
-	s.drain()
+	core.Drain()
 	return s.now()
 }
 

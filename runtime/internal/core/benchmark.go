@@ -2,7 +2,6 @@ package core
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
@@ -60,8 +59,6 @@ func Benchmark(label string, bytes, flops int, body func()) (seconds float64) {
 	}
 	if config.Benchmarked != nil {
 		config.Benchmarked(measured)
-	} else {
-		fmt.Printf("%s: %s ms a call\n", label, Figure(seconds*1e3))
 	}
 	return seconds
 }

@@ -11,7 +11,7 @@ type Measuring struct {
 	Bracket func() (end func())
 	// BeforeAllocation lets a tool Collect, so that dead Views do not count towards a peak.
 	BeforeAllocation func(memory string, bytes int64)
-	// Benchmarked hears of each Benchmark. Without it their figures are printed.
+	// Benchmarked hears of each Benchmark.
 	Benchmarked func(protocol.Benchmark)
 	// LayoutApplied is called when Conditions decide the layout of a View of rank 2 or more.
 	LayoutApplied func()

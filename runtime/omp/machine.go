@@ -1,0 +1,97 @@
+package omp
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Machine is what Linux says of the processors. Whatever cannot be read is empty.
+type Machine struct {
+	// Files is the root of the file system.
+	Files fs.FS
+	// CPUs are those that this process may run on.
+	CPUs []int
+	// Cores is how many of them it may keep busy, which a cgroup's quota may lower.
+	Cores int
+}
+
+// ThisMachine is the one that the caller runs on.
+func ThisMachine() Machine {
+	m := Machine{Files: os.DirFS("/"), Cores: runtime.GOMAXPROCS(0)}
+	m.CPUs = ParseCPUs(m.Field("proc/self/status", "Cpus_allowed_list"))
+	return m
+}
+
+// Read gives a file's text, without the space around it.
+func (m Machine) Read(path string) string {
+	text, _ := fs.ReadFile(m.Files, path)
+	return strings.TrimSpace(string(text))
+}
+
+// Field gives the first value of that name in a file of "name: value" lines.
+func (m Machine) Field(path, name string) string {
+	for line := range strings.Lines(m.Read(path)) {
+		if key, value, _ := strings.Cut(line, ":"); strings.TrimSpace(key) == name {
+			return strings.TrimSpace(value)
+		}
+	}
+	return ""
+}
+
+// Loads are the load averages over 1, 5 and 15 minutes.
+func (m Machine) Loads() []float64 {
+	loads := make([]float64, 3)
+	_, _ = fmt.Sscan(m.Read("proc/loadavg"), &loads[0], &loads[1], &loads[2])
+	return loads
+}
+
+// Load is the first of Loads.
+func (m Machine) Load() float64 { return m.Loads()[0] }
+
+// ParseCPUs reads a list such as 0-3,8.
+func ParseCPUs(list string) (cpus []int) {
+	for span := range strings.SplitSeq(list, ",") {
+		from, to, _ := strings.Cut(span, "-")
+		if first, err := strconv.Atoi(from); err == nil {
+			for cpu := first; cpu <= numberOr(to, first); cpu++ {
+				cpus = append(cpus, cpu)
+			}
+		}
+	}
+	return cpus
+}
+
+func (m Machine) usable(cpus []int) []int {
+	return slices.DeleteFunc(cpus, func(cpu int) bool { return !slices.Contains(m.CPUs, cpu) })
+}
+
+// places groups the usable CPUs by what they share. It returns nil for an unknown kind.
+func (m Machine) places(kind string) (places [][]int) {
+	pattern, known := map[string]string{
+		"threads": "", "cores": "topology/thread_siblings_list", "sockets": "topology/core_siblings_list",
+		"ll_caches": "cache/index*/shared_cpu_list", "numa_domains": "node*/cpulist",
+	}[kind]
+	if !known {
+		return nil
+	}
+	placed := map[int]bool{}
+	for _, cpu := range m.CPUs {
+		if placed[cpu] {
+			continue
+		}
+		place := []int{cpu}
+		if files, _ := fs.Glob(m.Files, fmt.Sprintf("sys/devices/system/cpu/cpu%d/%s", cpu, pattern)); pattern != "" && files != nil {
+			place = m.usable(ParseCPUs(m.Read(files[len(files)-1])))
+		}
+		for _, sibling := range place {
+			placed[sibling] = true
+		}
+		places = append(places, place)
+	}
+	return places
+}
