@@ -1,12 +1,14 @@
 package par_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"stride/internal/need"
@@ -15,19 +17,29 @@ import (
 	"stride/sandbox"
 )
 
-// engines are the ways in which Stride runs a program. A new execution space joins every test here with one line.
-var engines = []struct {
+// An engine is a way in which Stride runs a program.
+type engine struct {
 	name, compiler string
 	space          protocol.Space
-}{
+}
+
+// A new execution space joins every test here with one line. The first engine is the one that the others must agree with.
+var engines = []engine{
 	{"serial", "cc", protocol.Serial},
 	{"threads", "cc", protocol.Threads},
 	{"interpreted", "none", protocol.Threads},
+	{"cuda", "cc", protocol.CUDA},
+	{"hip", "cc", protocol.HIP},
 }
+
+// kernelCache is shared by all the tests.
+var kernelCache string
 
 func TestMain(m *testing.M) {
 	sandbox.ServeIfChild(runner.Serve)
-	os.Exit(m.Run())
+	kernelCache = must(os.MkdirTemp("", "stride-kernels-"))
+	defer func() { _ = os.RemoveAll(kernelCache) }()
+	m.Run()
 }
 
 func must[T any](value T, err error) T {
@@ -37,10 +49,14 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// A program is a file of package main, which Go has built.
+// A program is a file of package main. It has a binary if Go has built it.
 type program struct {
 	protocol.File
 	binary string
+}
+
+func load(path string) program {
+	return program{File: protocol.File{Name: filepath.Base(path), Source: must(os.ReadFile(path))}}
 }
 
 // build makes all the programs with one go command, to which each file appears in a folder of its own.
@@ -53,8 +69,7 @@ func build(t *testing.T, paths ...string) (programs []program) {
 		folder := strings.TrimSuffix(must(filepath.Abs(path)), ".go")
 		replace[filepath.Join(folder, "main.go")] = folder + ".go"
 		args = append(args, folder)
-		file := protocol.File{Name: filepath.Base(path), Source: must(os.ReadFile(path))}
-		programs = append(programs, program{file, filepath.Join(out, filepath.Base(folder))})
+		programs = append(programs, program{load(path).File, filepath.Join(out, filepath.Base(folder))})
 	}
 	if err := os.WriteFile(overlay, must(json.Marshal(map[string]any{"Replace": replace})), 0o600); err != nil {
 		t.Fatal(err)
@@ -74,62 +89,86 @@ func (p program) goRun(space protocol.Space, name, value string) (string, error)
 
 type runFunc func(t *testing.T, p program, name, value string) (output string, result protocol.Result)
 
-func onEachEngine(t *testing.T, test func(t *testing.T, run runFunc)) {
-	cache := t.TempDir()
-	for _, engine := range engines {
-		t.Run(engine.name, func(t *testing.T) {
-			if engine.compiler != "none" {
-				need.Program(t, engine.compiler)
+// open skips the test if the engine's GPU is not here.
+func (e engine) open(t *testing.T) runFunc {
+	if e.compiler != "none" {
+		need.Program(t, e.compiler)
+	}
+	box, err := sandbox.New(sandbox.Config{Compiler: e.compiler, CacheDir: kernelCache})
+	need.NoError(t, err)
+	t.Cleanup(box.Close)
+	run := func(t *testing.T, p program, name, value string) (string, protocol.Result) {
+		var output strings.Builder
+		job := protocol.Job{Kind: protocol.Program, Space: e.space, File: p.File, Params: protocol.Params{name: value}}
+		result := box.Run(t.Context(), sandbox.DefaultLimits(), job, func(report protocol.Report) {
+			if report.Output != nil {
+				output.Write(report.Output.Data)
 			}
-			box, err := sandbox.New(sandbox.Config{Compiler: engine.compiler, CacheDir: cache})
-			need.NoError(t, err)
-			test(t, func(t *testing.T, p program, name, value string) (string, protocol.Result) {
-				var output strings.Builder
-				job := protocol.Job{Kind: protocol.Program, Space: engine.space, File: p.File, Params: protocol.Params{name: value}}
-				result := box.Run(t.Context(), sandbox.DefaultLimits(), job, func(report protocol.Report) {
-					if report.Output != nil {
-						output.Write(report.Output.Data)
-					}
-				})
-				return output.String(), result
-			})
+		})
+		return output.String(), result
+	}
+	if e.space.NeedsGPU() {
+		if _, result := run(t, programOf("par.Fence()"), "unused", ""); result.Verdict == protocol.Unavailable {
+			t.Skip(result.Diagnostics)
+		}
+	}
+	return run
+}
+
+func onEachEngine(t *testing.T, test func(t *testing.T, run runFunc)) {
+	for _, e := range engines {
+		t.Run(e.name, func(t *testing.T) { test(t, e.open(t)) })
+	}
+}
+
+// eachLayout tries a program under both layouts, if it reads that parameter.
+func eachLayout(t *testing.T, programs []program, test func(t *testing.T, p program, layout string)) {
+	for _, p := range programs {
+		t.Run(p.Name, func(t *testing.T) {
+			t.Parallel()
+			t.Run("left", func(t *testing.T) { test(t, p, "left") })
+			if bytes.Contains(p.Source, []byte(`"layout"`)) {
+				t.Run("right", func(t *testing.T) { test(t, p, "right") })
+			}
 		})
 	}
 }
 
-// The programs check their own results, and every way of running them must also print the same.
+// The programs check their own results, and print WRONG where one is, so that a run shows all its faults.
+// Every way of running them must also print the same. Only the subtest "go run" needs the go command.
 func TestFeatures(t *testing.T) {
 	t.Parallel()
-	programs := build(t, must(filepath.Glob("testdata/features/*.go"))...)
-	eachCase := func(t *testing.T, test func(t *testing.T, p program, layout string)) {
-		for _, p := range programs {
-			t.Run(p.Name, func(t *testing.T) {
-				t.Parallel()
-				for _, layout := range []string{"left", "right"} {
-					t.Run(layout, func(t *testing.T) { test(t, p, layout) })
-				}
-			})
-		}
+	paths, serial := must(filepath.Glob("testdata/features/*.go")), engines[0].open(t)
+	var programs []program
+	for _, path := range paths {
+		programs = append(programs, load(path))
 	}
+	var references sync.Map
 	compare := func(t *testing.T, p program, layout, got string) {
-		if want, err := p.goRun(protocol.Serial, "layout", layout); err != nil || got != want || want == "" {
-			t.Errorf("got:\n%s\nbut go run on one thread gives (error: %v):\n%s", got, err, want)
+		reference, _ := references.LoadOrStore([2]string{p.Name, layout}, sync.OnceValues(func() (string, protocol.Result) {
+			return serial(t, p, "layout", layout)
+		}))
+		want, result := reference.(func() (string, protocol.Result))()
+		if got != want || got == "" || strings.Contains(got, "WRONG") {
+			t.Errorf("got:\n%.8000s\nand serial gives (%s %v):\n%.4000s", got, result.Verdict, result.Diagnostics, want)
 		}
 	}
 	t.Run("go run", func(t *testing.T) {
-		eachCase(t, func(t *testing.T, p program, layout string) {
-			got, err := p.goRun(protocol.Threads, "layout", layout)
-			if err != nil {
-				t.Fatalf("%v\n%s", err, got)
+		eachLayout(t, build(t, paths...), func(t *testing.T, p program, layout string) {
+			for _, space := range protocol.CPUSpaces() {
+				got, err := p.goRun(space, "layout", layout)
+				if err != nil {
+					t.Fatalf("%s: %v\n%s", space, err, got)
+				}
+				compare(t, p, layout, got)
 			}
-			compare(t, p, layout, got)
 		})
 	})
 	onEachEngine(t, func(t *testing.T, run runFunc) {
-		eachCase(t, func(t *testing.T, p program, layout string) {
+		eachLayout(t, programs, func(t *testing.T, p program, layout string) {
 			got, result := run(t, p, "layout", layout)
 			if result.Verdict != protocol.OK {
-				t.Fatalf("%s: %v\nafter:\n…%s", result.Verdict, result.Diagnostics, got[max(0, len(got)-300):])
+				t.Fatalf("%s: %v\nafter:\n%s", result.Verdict, result.Diagnostics, got[max(0, len(got)-8000):])
 			}
 			compare(t, p, layout, got)
 		})
@@ -140,7 +179,7 @@ func TestMisuseInKernels(t *testing.T) { testMisuse(t, "testdata/kernel_misuse.g
 
 func testMisuse(t *testing.T, path string) {
 	t.Parallel()
-	p := build(t, path)[0]
+	p := load(path)
 	type misuse struct {
 		line    int
 		message string
@@ -151,17 +190,35 @@ func testMisuse(t *testing.T, path string) {
 			misuses = append(misuses, misuse{i + 1, "panic: " + message})
 		}
 	}
-	for i, want := range misuses {
-		if got, err := p.goRun(protocol.Threads, "case", fmt.Sprint(i)); err == nil || !strings.HasPrefix(got, want.message) {
-			t.Errorf("go run: got %.200s\nwant %s", got, want.message)
+	t.Run("go run", func(t *testing.T) {
+		built := build(t, path)[0]
+		for i, want := range misuses {
+			if got, err := built.goRun(protocol.Threads, "case", fmt.Sprint(i)); err == nil || !strings.HasPrefix(got, want.message) {
+				t.Errorf("got %.200s\nwant %s", got, want.message)
+			}
 		}
-	}
+	})
 	onEachEngine(t, func(t *testing.T, run runFunc) {
 		for i, want := range misuses {
-			_, result := run(t, p, "case", fmt.Sprint(i))
-			if got := result.Diagnostics; result.Verdict != protocol.Panicked || got[0].Line != want.line || !strings.HasPrefix(got[0].Message, want.message) {
-				t.Errorf("%s: got %v\nwant, on line %d, %s", result.Verdict, got, want.line, want.message)
-			}
+			t.Run(fmt.Sprint(i), func(t *testing.T) {
+				t.Parallel()
+				_, result := run(t, p, "case", fmt.Sprint(i))
+				if got := result.Diagnostics; result.Verdict != protocol.Panicked || got[0].Line != want.line || !strings.HasPrefix(got[0].Message, want.message) {
+					t.Errorf("%s: got %v\nwant, on line %d, %s", result.Verdict, got, want.line, want.message)
+				}
+			})
+		}
+	})
+}
+
+func TestOnlyTheKernelsOfACPUReachHostSpace(t *testing.T) {
+	p := programOf(`v := par.NewView1[int]("v", 4, par.HostSpace); fmt.Println(par.HostSpace.AccessibleFromKernels()); par.For("k", 4, func(i int) { v.Set(i, 1) }); par.Fence()`)
+	onEachEngine(t, func(t *testing.T, run runFunc) {
+		output, result := run(t, p, "unused", "")
+		const message = `view "v" is in HostSpace, which a kernel on a GPU cannot reach`
+		refused := result.Verdict == protocol.Panicked && result.Diagnostics[0].Line == 5 && strings.Contains(result.Diagnostics[0].Message, message)
+		if allowed := result.Verdict == protocol.OK; (!allowed || output != "true\n") && (!refused || output != "false\n") {
+			t.Errorf("%s: %v\nafter: %s", result.Verdict, result.Diagnostics, output)
 		}
 	})
 }

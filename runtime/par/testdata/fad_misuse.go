@@ -9,7 +9,7 @@ import (
 func main() {
 	x, y, pool := fad.NewView1("x", 4, 2), fad.NewView1("y", 4, 3), fad.NewPool("pool", 1, 2)
 	chosen, n := par.IntParam("case", 0), x.Extent(0)
-	par.For("misuse", par.TeamPolicy(1, par.Auto).TeamScratch(0, fad.ScratchSize(1, 2)), func(team par.Team) {
+	par.For("misuse", par.TeamPolicy(1, 1).TeamScratch(0, fad.ScratchSize(1, 2)), func(team par.Team) {
 		t := x.At(0)
 		var f fad.Fixed[[3]float64]
 		switch chosen {

@@ -39,7 +39,7 @@ func main() {
 		case 13:
 			par.NewScratch2[int](team.TeamScratch(0), -n, -1) // want a scratch View's dimension 1 has the negative extent -1
 		case 14:
-			par.NewScratch2[int](team.TeamScratch(0), n<<29, 1<<32) // want a scratch View has 1073741824 elements or more, but the limit at level 0 is 32768 bytes
+			par.NewScratch2[int](team.TeamScratch(1), n<<29, 1<<32) // want a scratch View has 1073741824 elements or more, but the limit at level 1 is 20971520 bytes
 		case 15:
 			par.NewScratch1[int](team.TeamScratch(0), n).At(n) // want view "scratch": index 8 is outside dimension 0 (extent 8)
 		case 16:

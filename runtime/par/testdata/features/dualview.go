@@ -9,7 +9,7 @@ import (
 
 func check(what string, ok bool) {
 	if !ok {
-		panic("wrong: " + what)
+		fmt.Println("WRONG:", what)
 	}
 }
 

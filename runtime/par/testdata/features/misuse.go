@@ -3,16 +3,20 @@ package main
 
 import (
 	"fmt"
-	"strings"
 
 	"stride/runtime/par"
 )
 
 func fails(want string, misuse func()) {
+	fmt.Println(want)
+	failsOnThisSpace(want, misuse)
+}
+
+// failsOnThisSpace is for a message that differs between spaces, and prints nothing if it is right.
+func failsOnThisSpace(want string, misuse func()) {
 	defer func() {
-		got := strings.ReplaceAll(fmt.Sprint(recover()), " on "+par.Space(), " on SPACE")
-		if fmt.Println(got); got != want {
-			panic("want " + want)
+		if got := fmt.Sprint(recover()); got != want {
+			fmt.Printf("WRONG: got %s\nwant %s\n", got, want)
 		}
 	}()
 	misuse()
@@ -23,13 +27,27 @@ func main() {
 	if par.StringParam("layout", "right") == "left" {
 		layout = par.LayoutLeft
 	}
-	grid := par.NewView2[float64]("grid", 8, 64, layout)
+	grid := par.NewView2[float64]("grid", 8, 64, layout, par.HostSpace)
 	allocations()
 	accesses(grid)
 	copies(grid)
 	policies()
 	teams()
 	reductions()
+	if !par.DeviceSpace.AccessibleFromHost() {
+		acrossSpaces(layout)
+	}
+}
+
+func acrossSpaces(layout par.Layout) {
+	device, host := par.NewView2[int]("device", 4, 4, layout), par.NewView2[int]("host", 4, 4, layout, par.HostSpace)
+	const unreachable = `view "device" is in DeviceSpace, which host code cannot reach; make a mirror with MirrorView, and DeepCopy to it first`
+	failsOnThisSpace(unreachable, func() { device.At(0, 0) })
+	failsOnThisSpace(unreachable, func() { device.Subview1(1, par.All).Set(0, 1) })
+	const rule = ` from view "device" to view "host": no processor reaches both DeviceSpace and HostSpace, ` +
+		`so the Views must be contiguous, with one type and layout; copy to a mirror first, and then from it`
+	failsOnThisSpace("par.DeepCopy"+rule, func() { par.DeepCopy(host.Subview1(0, par.All), device.Subview1(par.All, 0)) })
+	failsOnThisSpace("par.ConvertCopy"+rule, func() { par.ConvertCopy(par.NewView2[int8]("host", 4, 4, layout, par.HostSpace), device) })
 }
 
 func allocations() {
@@ -114,7 +132,9 @@ func policies() {
 func teams() {
 	each, policy := func(par.Team) {}, par.TeamPolicy(2, par.Auto)
 	fails(`the team size is -1, but must be at least 1, or par.Auto`, func() { par.TeamPolicy(2, -1) })
-	fails(`kernel "k" asks for teams of 32 threads, but the limit on SPACE is 1; use par.Auto`, func() { par.For("k", par.TeamPolicy(2, 32), each) })
+	threads, bytes := par.TeamSizeMax(), par.ScratchSizeMax(0)
+	failsOnThisSpace(fmt.Sprintf(`kernel "k" asks for teams of %d threads, but the limit on %s is %d; use par.Auto`, threads+1, par.Space(), threads),
+		func() { par.For("k", par.TeamPolicy(2, threads+1), each) })
 	fails(`kernel "k": cannot run the iterations from 0 up to -2`, func() { par.For("k", par.TeamPolicy(-2, 1), each) })
 	fails(`the vector length is 2048, but must be from 1 to 1024, or par.Auto`, func() { policy.VectorLength(2048) })
 	fails(`only a TeamPolicy has a VectorLength`, func() { par.Range(0, 1).VectorLength(4) })
@@ -123,8 +143,8 @@ func teams() {
 	fails(`a request for -8 bytes of scratch is negative`, func() { policy.TeamScratch(0, -8) })
 	fails(`a scratch View cannot have -1 elements of 8 bytes`, func() { par.ScratchSize[int](-1) })
 	fails(`a scratch View cannot have 2305843009213693952 elements of 8 bytes`, func() { par.ScratchSize[int](1 << 61) })
-	fails(`kernel "k" asks for 32768 bytes of level-0 scratch for each team and 8 for each thread, but the limit is 32768 in all`,
-		func() { par.For("k", policy.TeamScratch(0, 32<<10).ThreadScratch(0, 8), each) })
+	failsOnThisSpace(fmt.Sprintf(`kernel "k" asks for %d bytes of level-0 scratch for each team and 8 for each thread, but the limit is %[1]d in all`, bytes),
+		func() { par.For("k", policy.TeamScratch(0, bytes).ThreadScratch(0, 8), each) })
 	fails(`kernel "k" asks for 20971521 bytes of level-1 scratch for each team and 0 for each thread, but the limit is 20971520 in all`,
 		func() { par.For("k", policy.TeamScratch(1, 20<<20+1), each) })
 }

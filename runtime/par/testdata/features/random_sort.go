@@ -9,7 +9,7 @@ import (
 
 func check(what string, ok bool) {
 	if !ok {
-		panic("wrong: " + what)
+		fmt.Println("WRONG:", what)
 	}
 }
 
@@ -33,7 +33,8 @@ func main() {
 			draws.Set(i, 3, g.Normal(10, 2))
 			pool.FreeState(g)
 		})
-		fmt.Printf("%v %v %v %.8f\n", draws.At(n-1, 0), draws.At(n-1, 1), draws.At(n-1, 2), draws.At(n-1, 3))
+		last := draws.MirrorViewAndCopy().Subview1(n-1, par.All)
+		fmt.Printf("%v %v %v %.8f\n", last.At(0), last.At(1), last.At(2), last.At(3))
 	}
 
 	shared := par.NewRandomPool(7, par.Auto)
@@ -57,10 +58,10 @@ func main() {
 	check("values move with their keys", dot() == before)
 
 	par.FillRandom(draws, shared, 0, 1)
-	column := draws.Subview1(par.All, 2)
-	par.Sort(column)
+	par.Sort(draws.Subview1(par.All, 2))
+	sorted, column := table.MirrorViewAndCopy(), draws.MirrorViewAndCopy().Subview1(par.All, 2)
 	for i := 1; i < n; i++ {
-		check("ascending", keys.At(i-1) <= keys.At(i) && column.At(i-1) < column.At(i))
+		check("ascending", sorted.At(i-1, 0) <= sorted.At(i, 0) && column.At(i-1) < column.At(i))
 	}
-	fmt.Println(before, keys.At(0), values.At(0), keys.At(n-1), column.At(0), column.At(n-1))
+	fmt.Println(before, sorted.At(0, 0), sorted.At(0, 1), sorted.At(n-1, 0), column.At(0), column.At(n-1))
 }

@@ -9,7 +9,7 @@ import (
 
 func check(what string, ok bool) {
 	if !ok {
-		panic("wrong: " + what)
+		fmt.Println("WRONG:", what)
 	}
 }
 
@@ -30,7 +30,7 @@ func main() {
 	}
 	added := insert()
 	check("a full map refuses", m.FailedInsert() && m.Size() == added)
-	check("a new key fails", m.Insert(1, particle{}).Failed())
+	check("a new key fails", inKernel(func() bool { return m.Insert(1, particle{}).Failed() }))
 	m.Rehash(n)
 	added += insert()
 	fmt.Println(added, m.Size(), m.Capacity(), m.FailedInsert())
@@ -57,7 +57,15 @@ func main() {
 		par.AtomicAdd(cells.Element(cells.Insert([2]int{i % 3, i % 4}, 0).Index()), 1)
 		set.Insert(uint8(i%5), struct{}{})
 	})
-	check("an old key exists", set.Insert(4, struct{}{}).Existing())
-	index, _ := cells.Find([2]int{2, 3})
-	fmt.Println(cells.Size(), cells.ValueAt(index), cells.Exists([2]int{3, 2}), set.Size())
+	check("an old key exists", inKernel(func() bool { return set.Insert(4, struct{}{}).Existing() }))
+	check("a key is found, and its reverse is not", inKernel(func() bool {
+		index, _ := cells.Find([2]int{2, 3})
+		return cells.ValueAt(index) == 10 && !cells.Exists([2]int{3, 2})
+	}))
+	fmt.Println(cells.Size(), set.Size())
+}
+
+// inKernel asks where the maps are, since host code cannot reach them on a GPU.
+func inKernel(question func() bool) bool {
+	return par.ReduceWith("ask", 1, par.LOr(), func(_ int, answer *bool) { *answer = question() || *answer })
 }
