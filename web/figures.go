@@ -3,10 +3,10 @@ package web
 import (
 	"encoding/base64"
 	"html/template"
-	"maps"
 	"slices"
 	"strconv"
 
+	"stride/grader/explain"
 	"stride/grader/plot"
 	"stride/runtime/protocol"
 )
@@ -26,14 +26,16 @@ type figure struct {
 	Chart   *chartFigure
 	Heat    *heatFigure
 	// Table is the figure itself, or the alternative to a picture.
-	Table *table
+	Table *protocol.Table
+	// Listing says that Table is a tool's, with its own title, and not a View's elements.
+	Listing  bool
+	Files    []download
+	Progress *protocol.Progress
 }
 
-type chartFigure struct {
-	*protocol.Chart
-	Wide template.URL
-	// A phone gets a drawing of its own, since a wide one scaled down has unreadable labels.
-	Narrow template.Srcset
+type download struct {
+	Name, Title string
+	Address     template.URL
 }
 
 type heatFigure struct {
@@ -43,71 +45,48 @@ type heatFigure struct {
 	Rows, Columns string
 }
 
-// table has headings in its first row and its first column.
-type table struct {
-	Head []string
-	Rows [][]string
+func figureFuncs() template.FuncMap {
+	return template.FuncMap{"figure": figureOf, "peaks": explain.Peaks}
 }
 
 func figureOf(display protocol.Display) figure {
+	result := figure{Text: display.Text, Progress: display.Progress}
+	for _, file := range display.Files {
+		// Whatever a file holds, a browser is only to save it.
+		result.Files = append(result.Files, download{file.Name, file.Title, dataURL("application/octet-stream", []byte(file.Text))})
+	}
 	switch {
 	case display.Chart != nil:
-		drawn, err := drawChart(display.Chart)
-		if err != nil {
-			return figure{Text: display.Text, Problem: err.Error()}
+		var err error
+		if result.Chart, err = drawChart(display.Chart, display.Progress == nil); err != nil {
+			result.Problem = err.Error()
+		} else {
+			result.Table = new(plot.ChartTable(*display.Chart))
 		}
-		return figure{Chart: drawn, Table: chartTable(display.Chart)}
 	case display.Grid != nil && isRectangle(display.Grid):
 		return gridFigure(display.Grid)
+	case display.Table != nil && !ragged(display.Table.Rows, len(display.Table.Columns)):
+		result.Table, result.Listing = display.Table, true
 	}
-	return figure{Text: display.Text}
-}
-
-func drawChart(chart *protocol.Chart) (*chartFigure, error) {
-	wide, _, err := plot.SVG(*chart, plot.Size{Width: 500, Height: 270})
-	if err != nil {
-		return nil, err
-	}
-	narrow, _, err := plot.SVG(*chart, plot.Size{Width: 270, Height: 250})
-	return &chartFigure{chart, dataURL("image/svg+xml", wide), template.Srcset(dataURL("image/svg+xml", narrow))}, err
+	return result
 }
 
 func dataURL(kind string, data []byte) template.URL {
 	return template.URL("data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(data))
 }
 
-// chartTable has a row for each x and a column for each curve.
-func chartTable(chart *protocol.Chart) *table {
-	result := &table{Head: []string{chart.XLabel}}
-	rows := map[float64][]string{}
-	for i, series := range chart.Series {
-		result.Head = append(result.Head, series.Name)
-		for _, point := range series.Points {
-			if rows[point.X] == nil {
-				rows[point.X] = append([]string{plot.Number(point.X)}, make([]string, len(chart.Series))...)
-			}
-			cell := &rows[point.X][1+i]
-			if *cell != "" {
-				*cell += "; "
-			}
-			*cell += plot.Number(point.Y)
-		}
-	}
-	for _, x := range slices.Sorted(maps.Keys(rows)) {
-		result.Rows = append(result.Rows, rows[x])
-	}
-	return result
+func ragged(rows [][]string, columns int) bool {
+	return slices.ContainsFunc(rows, func(row []string) bool { return len(row) != columns })
 }
 
 func isRectangle(grid *protocol.Grid) bool {
-	ragged := slices.ContainsFunc(grid.Cells, func(row []string) bool { return len(row) != len(grid.Columns) })
-	return !ragged && len(grid.Cells) == len(grid.Rows) && len(grid.Rows) > 0 && len(grid.Columns) > 0
+	return !ragged(grid.Cells, len(grid.Columns)) && len(grid.Cells) == len(grid.Rows) && len(grid.Rows) > 0 && len(grid.Columns) > 0
 }
 
 func gridFigure(grid *protocol.Grid) figure {
-	result := figure{Caption: grid.Caption, Table: &table{Head: []string{"index"}}}
+	result := figure{Caption: grid.Caption, Table: &protocol.Table{Columns: plot.Columns("#index")}}
 	for _, column := range grid.Columns {
-		result.Table.Head = append(result.Table.Head, strconv.Itoa(column))
+		result.Table.Columns = append(result.Table.Columns, plot.Columns("#"+strconv.Itoa(column))...)
 	}
 	for i, row := range grid.Cells {
 		result.Table.Rows = append(result.Table.Rows, append([]string{strconv.Itoa(grid.Rows[i])}, row...))

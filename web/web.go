@@ -38,13 +38,12 @@ func Parse() (*Templates, error) {
 		"json":     toJSON,
 		"markdown": lessons.Render,
 		"spaces":   protocol.Spaces,
-		"figure":   figureOf,
 		"headline": headline,
 		"duration": duration,
 		"bytes":    byteSize,
 		"grouped":  func(n int64) string { return plot.Number(float64(n)) },
 		"plusOne":  func(n int) int { return n + 1 },
-	}).ParseFS(files, "templates/*.html")
+	}).Funcs(figureFuncs()).ParseFS(files, "templates/*.html")
 	return &Templates{set}, err
 }
 

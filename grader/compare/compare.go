@@ -9,21 +9,10 @@ package compare
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
-	"golang.org/x/perf/benchmath"
-
 	"stride/grader/results"
-)
-
-const (
-	alpha = 0.05
-	// DefaultMinChange is about what a quiet machine drifts by between two runs of a suite.
-	DefaultMinChange = 0.05
-	// noisyFrom is the uncertainty of a change beyond which finding none would mean little.
-	noisyFrom = 0.10
 )
 
 // Case is one side of a comparison.
@@ -84,7 +73,8 @@ type Side struct {
 	Mean    float64 `json:"mean"`
 	Repeats int     `json:"repeats"`
 
-	values              results.Values
+	// values are all repeats, and means has one for each file.
+	values, means       results.Values
 	crowded, summarised bool
 	// others is the share of the machine that other programs kept busy.
 	others float64
@@ -176,80 +166,19 @@ func (c Case) pool(metric string) (names []string, sides map[string]*Side) {
 				names, sides[test.Name] = append(names, test.Name), side
 			}
 			side.values, side.failed = append(side.values, test.Values(metric)...), cmp.Or(side.failed, test.Error)
+			if values := test.Values(metric); values != nil {
+				side.means = append(side.means, values.Mean())
+			}
 			side.crowded, side.summarised = side.crowded || test.Crowded(file.Context), side.summarised || test.Summarised
 			side.others = max(side.others, test.Values(results.OtherBusyCPUs).Median()/max(1, file.Context.Number("num_cpus")))
 		}
 	}
 	for _, side := range sides {
 		slices.Sort(side.values)
+		slices.Sort(side.means)
 		side.Mean, side.Repeats = side.values.Mean(), len(side.values)
 	}
 	return names, sides
-}
-
-func relative(before, after float64) float64 {
-	if before == after {
-		return 0
-	}
-	return (after - before) / math.Abs(before)
-}
-
-// disturbed reports whether load spoils a comparison. Even on spare cores it takes memory's bandwidth, so it must be alike on both sides.
-func (t Test) disturbed() bool {
-	return t.Old.crowded || t.New.crowded || math.Abs(t.Old.others-t.New.others) > 0.25
-}
-
-func judge(t Test, metric string, minChange float64) Test {
-	a, b := t.Old.values, t.New.values
-	change := relative(t.Old.Mean, t.New.Mean)
-	if !math.IsInf(100*change, 0) {
-		t.Percent = new(100 * change)
-	}
-	if t.worsening = change; strings.HasSuffix(metric, "_per_second") {
-		t.worsening = -change
-	}
-	direction := Regressed
-	if t.worsening < 0 {
-		direction = Improved
-	}
-	exact := metric == results.PagesMigrated
-	if !exact && min(len(a), len(b)) > 1 {
-		t.P = new(significance(t.Old, t.New))
-	}
-	ofMedian := relative(a.Median(), b.Median())
-	large := math.Abs(change) > minChange
-	switch {
-	case exact && change != 0:
-		t.Verdict = direction
-	case exact:
-		t.Verdict = Unchanged
-	case t.disturbed():
-		t.Verdict = TooNoisy
-	case t.P == nil:
-		t.Verdict = TooFew
-	case *t.P < alpha && large && ofMedian*change > 0 && math.Abs(ofMedian) > minChange:
-		t.Verdict = direction
-	case math.Hypot(a.Uncertainty(), b.Uncertainty()) > max(noisyFrom, minChange) || math.Abs(change) > max(noisyFrom, minChange):
-		t.Verdict = TooNoisy
-	default:
-		t.Verdict = Unchanged
-	}
-	return t
-}
-
-// significance is the p-value of Mann and Whitney's test, which assumes nothing of the noise. With under four repeats
-// that can never be significant, and with only aggregates it has no ranks, so Welch's t-test serves then.
-func significance(a, b Side) float64 {
-	switch constant := a.values.Deviation() == 0 && b.values.Deviation() == 0; {
-	case min(a.Repeats, b.Repeats) >= 4 && !a.summarised && !b.summarised:
-		return benchmath.AssumeNothing.Compare(a.values.Sample(), b.values.Sample()).P
-	case constant && a.Mean != b.Mean:
-		return 0
-	}
-	if p := benchmath.AssumeNormal.Compare(a.values.Sample(), b.values.Sample()).P; !math.IsNaN(p) {
-		return p
-	}
-	return 1
 }
 
 // Gate lists the tests that are worse by more than a fraction or have begun to fail, and

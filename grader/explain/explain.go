@@ -16,7 +16,9 @@ func Timed(job protocol.Job, result protocol.Result, context results.Context) (d
 	if result.Execution == nil {
 		return nil
 	}
-	show := func(table protocol.Table, files ...protocol.Attachment) { displays = append(displays, plot.ShowTable(table, files...)) }
+	show := func(table protocol.Table, files ...protocol.Attachment) {
+		displays = append(displays, plot.ShowTable(table, files...))
+	}
 	interpreted, origin := result.Execution.Interpreted, "Measured here on "+context.Hardware(job.Space)+"."
 	if interpreted {
 		origin = "Times are the interpreter's, and show only the order of events."

@@ -190,7 +190,9 @@ func (p *Plan) move(to point, a axis, value string) point {
 
 // isNamed says whether an axis is in the names of tests. One that is fixed is in the context
 // instead, so that a sweep on one space or layout can be compared with a sweep on another.
-func (p *Plan) isNamed(a axis) bool { return len(a.values) > 1 || isSize(a.name) && a.name != p.compared }
+func (p *Plan) isNamed(a axis) bool {
+	return len(a.values) > 1 || isSize(a.name) && a.name != p.compared
+}
 
 // describe gives the keys that the plan adds to a context.
 func (p *Plan) describe() map[string]any {

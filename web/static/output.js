@@ -1,25 +1,30 @@
 // The area under a cell. The server renders all of it but printed text, which is only ever added as text.
 
 import { element } from "./dom.js";
+import { Figures } from "./figures.js";
 
 /** @import {Diagnostic} from "./positions.js" */
 
 export class Output {
   #root;
+  #figures;
 
   /** @param {HTMLElement} root */
   constructor(root) {
     this.#root = root;
+    this.#figures = new Figures(root);
   }
 
   /** Empties the area but holds its height, so that a quick run does not shake the page. */
   begin() {
     this.#root.style.minHeight = `${this.#root.offsetHeight}px`;
+    this.#figures.rememberSweep();
     this.#root.replaceChildren();
   }
 
   end() {
     this.#root.style.minHeight = "";
+    this.#root.querySelector(".live")?.remove();
   }
 
   /**
@@ -38,7 +43,15 @@ export class Output {
 
   /** @param {string} html from the server's templates */
   show(html) {
+    const live = this.#root.querySelector(".live");
     this.#root.insertAdjacentHTML("beforeend", html);
+    if (live) {
+      // A sweep sends its chart less often than its progress.
+      const [next, chart] = [live.nextElementSibling, live.querySelector(".chart")];
+      if (chart && next?.matches(".live") && !next.querySelector(".chart")) next.append(chart);
+      live.remove();
+    }
+    this.#figures.offerPrevious();
   }
 
   /** What a screen reader should hear of the result. */
