@@ -4,8 +4,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
+
+	"stride/runtime/protocol"
 )
 
 // side measures one side of a comparison once.
@@ -18,20 +21,29 @@ type contest []side
 type benchmark struct {
 	name, title, rival string
 	prepare            func(*lab) ([]contest, error)
-	overall            bool // whether its ratios are alike enough to have a mean
+	twin               string // the C++ program to build before anything is timed
+	overall            bool   // whether its ratios are alike enough to have a mean
 }
 
-// benchmarks lists the comparisons, with so many of [kernelNames] in that of kernels.
-func benchmarks(kernels []string) []benchmark {
+// benchmarks lists a space's comparisons, with so many of [kernelNames] in that of kernels.
+func benchmarks(space protocol.Space, kernels []string) []benchmark {
+	if space == protocol.CUDA {
+		return []benchmark{
+			{"kernels", "Kernels", "Kokkos", kernelTwins(strings.Join(kernels, ",")), "kernels", true},
+			{"launch", "Launching an empty kernel", "Kokkos", kernelTwins("launch"), "kernels", false},
+			{"sweep", "yᵀAx on 2²⁶ elements", "Kokkos", twins("sweep", printedBenchmarks), "sweep", false},
+			{"edit", "Edit to result", "Kokkos", editOnWarmWorker, "", false}, // last, since its worker stays on the GPU
+		}
+	}
 	return []benchmark{
-		{"edit", "Edit to result", "Kokkos", editToResult, false},
-		{"yax", "yᵀAx", "Kokkos", twins("yax", printedFigures), false},
-		{"kernels", "Kernels", "Kokkos", kernelTwins(kernels...), true},
-		{"launch", "Launching an empty kernel", "Kokkos", kernelTwins("launch"), false},
-		{"host", "Serial host loops over 10⁷ elements", "go run", hostLoops, false},
-		{"memory", "Memory peak", "Kokkos", twins("memory", printedPeak, "--tools", "memory-hwm"), false},
-		{"start", "Start-up", "", startUp, false},
-		{"grade", "Grading", "Kokkos (compiling only)", grading, false},
+		{"edit", "Edit to result", "Kokkos", editToResult, "", false},
+		{"yax", "yᵀAx", "Kokkos", twins("yax", printedFigures), "yax", false},
+		{"kernels", "Kernels", "Kokkos", kernelTwins(kernels...), "kernels", true},
+		{"launch", "Launching an empty kernel", "Kokkos", kernelTwins("launch"), "kernels", false},
+		{"host", "Serial host loops over 10⁷ elements", "go run", hostLoops, "", false},
+		{"memory", "Memory peak", "Kokkos", twins("memory", printedPeak, "--tools", "memory-hwm"), "memory", false},
+		{"start", "Start-up", "", startUp, "", false},
+		{"grade", "Grading", "Kokkos (compiling only)", grading, "", false},
 	}
 }
 
@@ -40,14 +52,14 @@ func kernelNames() []string {
 	return []string{"triad", "dot", "yax-flat", "yax-teams", "stencil", "spmv", "histogram", "scan", "transpose", "nbody", "dual"}
 }
 
-// run gives the sides turns, and swaps who goes first. A first round warms the machine and is not counted.
+// run gives the sides turns, and swaps who goes first. Rounds before the first warm the machine and are not counted.
 func (b benchmark) run(l *lab, rounds int) (string, error) {
 	contests, err := b.prepare(l)
 	if err != nil {
 		return "", err
 	}
 	var results [2][]figure
-	for round := range 1 + rounds {
+	for round := 1 - l.warmRounds; round <= rounds; round++ {
 		for _, sides := range contests {
 			for turn := range sides {
 				who := (round + turn) % len(sides)
@@ -71,44 +83,26 @@ func (b benchmark) run(l *lab, rounds int) (string, error) {
 // twins compares what a Go program and its C++ twin print.
 func twins(name string, read func(string, error) ([]figure, error), flags ...string) func(*lab) ([]contest, error) {
 	return func(l *lab) ([]contest, error) {
-		return []contest{twinContest(l, name, read, flags)}, l.buildTwin(name)
+		return []contest{twinContest(l, name, read, flags)}, nil
 	}
 }
 
 func twinContest(l *lab, name string, read func(string, error) ([]figure, error), flags []string, twinArgs ...string) contest {
-	args := append([]string{"run", program(name + ".go"), "--timeout", "5m"}, flags...)
+	args := append([]string{"run", program(name + ".go"), "--space", string(l.space), "--timeout", "5m"}, flags...)
 	return contest{
 		func() ([]figure, error) { return read(l.runStride("warm", args...)) },
-		func() ([]figure, error) { return read(l.runTwin(name, twinArgs...)) },
+		func() ([]figure, error) { return read(l.runTwin(l.twins[name], twinArgs...)) },
 	}
 }
 
-// kernelTwins has a contest for each kernel, so that the two sides of a ratio are measured within a second or so.
+// kernelTwins has a contest for each kernel or list of them. With one each, the two sides of a ratio are measured within a second or so.
 func kernelTwins(kernels ...string) func(*lab) ([]contest, error) {
 	return func(l *lab) (contests []contest, err error) {
 		for _, kernel := range kernels {
 			contests = append(contests, twinContest(l, "kernels", printedFigures, []string{"--set", "kernel=" + kernel}, kernel))
 		}
-		return contests, l.buildTwin("kernels")
+		return contests, nil
 	}
-}
-
-func editToResult(l *lab) ([]contest, error) {
-	const label = "yᵀAx at 4096 × 1024, cold"
-	edits := 0
-	stride := wallTime(label, func() error {
-		edits++
-		_, err := l.runStride(fmt.Sprint("edit", edits), "run", program("edit.go"))
-		return err
-	})
-	rival := wallTime(label, func() error {
-		if err := l.buildTwin("edit"); err != nil {
-			return err
-		}
-		_, err := l.runTwin("edit")
-		return err
-	})
-	return []contest{{stride, rival}}, nil
 }
 
 func hostLoops(l *lab) ([]contest, error) {

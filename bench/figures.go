@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -40,6 +41,10 @@ func printedFigures(output string, err error) ([]figure, error) {
 	}
 	var figures []figure
 	for line := range strings.Lines(output) {
+		if strings.HasPrefix(line, "note: ") {
+			fmt.Fprint(os.Stderr, line)
+			continue
+		}
 		fields := strings.Split(strings.TrimSpace(line), "\t")
 		if len(fields) != 3 {
 			return nil, fmt.Errorf("%q is not a figure", line)
@@ -51,6 +56,11 @@ func printedFigures(output string, err error) ([]figure, error) {
 		figures = append(figures, figure{fields[0], value, fields[2]})
 	}
 	return figures, nil
+}
+
+// printedBenchmarks is printedFigures for a program that calls par.Benchmark, after whose figures comes a table.
+func printedBenchmarks(output string, err error) ([]figure, error) {
+	return printedFigures(regexp.MustCompile(`(?m)^[^\t\n]*\n`).ReplaceAllString(output, ""), err)
 }
 
 func printedPeak(output string, err error) ([]figure, error) {

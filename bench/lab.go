@@ -1,7 +1,7 @@
 package main
 
 import (
-	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -10,35 +10,44 @@ import (
 	"regexp"
 	"runtime"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"stride/sandbox"
 )
 
 // lab holds the programs under comparison, and a place to work.
 type lab struct {
+	platform
 	scratch string
 	stride  string
 	kokkos  string // the prefix at which it is installed
-	cxx     string
+	// twins are the paths of the C++ programs that have been built, by name.
+	twins map[string]string
+	// box is nil until a benchmark needs a warm worker.
+	box *sandbox.Sandbox
 }
 
-const (
-	cxxFlags    = "-std=c++17 -O3 -march=native -fopenmp"
-	ompSettings = "OMP_PROC_BIND=spread OMP_PLACES=threads"
-)
-
-func newLab(scratch string) (*lab, error) {
-	l := &lab{
-		scratch: scratch,
-		stride:  filepath.Join(scratch, "stride"),
-		kokkos:  os.Getenv("KOKKOS_ROOT"),
-		cxx:     cmp.Or(os.Getenv("CXX"), "c++"),
-	}
+// newLab builds the stride command, unless it is given one.
+func newLab(p platform, scratch, stride string) (*lab, error) {
+	l := &lab{platform: p, scratch: scratch, kokkos: os.Getenv("KOKKOS_ROOT"), twins: map[string]string{}}
 	if l.kokkos == "" {
-		return nil, errors.New("set KOKKOS_ROOT to the prefix of a Kokkos that was installed with OpenMP")
+		return nil, fmt.Errorf("set KOKKOS_ROOT to the prefix of a Kokkos that was installed with %s", p.backEnd)
 	}
 	if _, err := os.Stat(program("hello.go")); err != nil {
 		return nil, fmt.Errorf("run this from the root of the repository: %w", err)
 	}
+	if l.stride = stride; stride != "" {
+		return l, nil
+	}
+	l.stride = filepath.Join(scratch, "stride")
 	return l, goBuild(l.stride, ".")
+}
+
+func (l *lab) close() {
+	if l.box != nil {
+		l.box.Close()
+	}
 }
 
 func program(file string) string { return filepath.Join("bench", "programs", file) }
@@ -70,23 +79,47 @@ func (l *lab) runStride(cache string, args ...string) (string, error) {
 }
 
 func (l *lab) compileTwin(name string, more ...string) error {
-	command := append([]string{l.cxx}, strings.Fields(cxxFlags)...)
+	command := append([]string{l.cxx}, strings.Fields(l.cxxFlags)...)
 	command = append(command, "-isystem", filepath.Join(l.kokkos, "include"), program(name+".cpp"))
 	_, err := execute(nil, append(command, more...)...)
 	return err
 }
 
-func (l *lab) buildTwin(name string) error {
-	flags := []string{"-o", filepath.Join(l.scratch, name), "-lkokkoscore", "-ldl"}
+func (l *lab) buildTwin(name, binary string) error {
+	flags := append([]string{"-o", binary, "-lkokkoscore"}, strings.Fields(l.libraries)...)
 	for _, dir := range []string{"lib", "lib64"} {
-		flags = append(flags, "-L"+filepath.Join(l.kokkos, dir), "-Wl,-rpath,"+filepath.Join(l.kokkos, dir))
+		flags = append(flags, "-L"+filepath.Join(l.kokkos, dir), "-Xlinker", "-rpath="+filepath.Join(l.kokkos, dir))
 	}
 	return l.compileTwin(name, flags...)
 }
 
-func (l *lab) runTwin(name string, args ...string) (string, error) {
-	env := append(strings.Fields(ompSettings), fmt.Sprint("OMP_NUM_THREADS=", threads()))
-	return execute(env, append([]string{filepath.Join(l.scratch, name)}, args...)...)
+// buildTwins builds, all at once, those that are not in a folder from an earlier run.
+func (l *lab) buildTwins(chosen []benchmark, folder string) error {
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	var compilers errgroup.Group
+	for _, b := range chosen {
+		if b.twin == "" || l.twins[b.twin] != "" {
+			continue
+		}
+		source, err := os.ReadFile(program(b.twin + ".cpp"))
+		if err != nil {
+			return errors.Join(err, compilers.Wait())
+		}
+		key := sha256.Sum256(fmt.Appendln(source, l.cxx, l.cxxFlags, l.kokkos))
+		binary := filepath.Join(folder, fmt.Sprintf("%s-%x", b.twin, key[:8]))
+		l.twins[b.twin] = binary
+		if _, err := os.Stat(binary); err != nil {
+			compilers.Go(func() error { return l.buildTwin(b.twin, binary) })
+		}
+	}
+	return compilers.Wait()
+}
+
+func (l *lab) runTwin(binary string, args ...string) (string, error) {
+	env := append(strings.Fields(l.settings), fmt.Sprint("OMP_NUM_THREADS=", threads()))
+	return execute(env, append([]string{binary}, args...)...)
 }
 
 // threads is the number of threads on each side.
@@ -98,21 +131,27 @@ func (l *lab) conditions() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if !regexp.MustCompile(`(?m)^#define KOKKOS_ENABLE_OPENMP$`).Match(config) {
-		return "", errors.New("this Kokkos was installed without OpenMP")
+	if !regexp.MustCompile(`(?m)^#define KOKKOS_ENABLE_` + strings.ToUpper(l.backEnd) + `$`).Match(config) {
+		return "", fmt.Errorf("this Kokkos was installed without %s", l.backEnd)
 	}
 	cxxVersion, err := execute(nil, l.cxx, "--version")
 	if err != nil {
 		return "", err
 	}
-	cxxVersion, _, _ = strings.Cut(cxxVersion, "\n")
+	gpu := ""
+	if l.space.NeedsGPU() {
+		if gpu, err = execute(nil, "nvidia-smi", "--query-gpu=name,driver_version", "--format=csv,noheader"); err != nil {
+			return "", err
+		}
+		gpu = "- GPU and driver: " + gpu
+	}
 	cpu, _ := os.ReadFile("/proc/cpuinfo")
 	hugePages, _ := os.ReadFile("/sys/kernel/mm/transparent_hugepage/enabled")
 	part := func(name string) string { return find(`KOKKOS_VERSION_`+name+` (\d+)`, config) }
 
-	return fmt.Sprintf("- Machine: %s, %d threads, transparent huge pages %s\n- Stride: %s\n- Kokkos: %s.%s.%s, %s, `%s`, `%s`\n",
-		find(`model name\s*: (.*)`, cpu), threads(), find(`\[(\w+)\]`, hugePages), runtime.Version(),
-		part("MAJOR"), part("MINOR"), part("PATCH"), cxxVersion, cxxFlags, ompSettings), nil
+	return fmt.Sprintf("- Machine: %s, %d threads, transparent huge pages %s\n%s- Stride: %s\n- Kokkos: %s.%s.%s, %s, `%s`, `%s`\n",
+		find(`model name\s*: (.*)`, cpu), threads(), find(`\[(\w+)\]`, hugePages), gpu, runtime.Version(),
+		part("MAJOR"), part("MINOR"), part("PATCH"), find(`(.*\d\.\d.*)`, []byte(cxxVersion)), l.cxxFlags, l.settings), nil
 }
 
 func find(pattern string, text []byte) string {

@@ -9,6 +9,9 @@ import (
 	"stride/runtime/par"
 )
 
+// scale is what the benchmark edits on a GPU.
+const scale = 1
+
 func main() {
 	n, m := 4096, 1024
 	A := par.NewView2[float64]("A", n, m)
@@ -30,9 +33,9 @@ func main() {
 		for i := range A.Extent(1) {
 			row += A.At(j, i) * x.At(i)
 		}
-		*update += y.At(j) * row
+		*update += scale * y.At(j) * row
 	})
-	if sum != float64(n*m*(n+m-2)/2) {
+	if sum != float64(scale*n*m*(n+m-2)/2) {
 		panic("wrong result")
 	}
 	fmt.Println(sum)

@@ -1,13 +1,16 @@
-// The twin of kernels.go. Its argument chooses a kernel.
+// The twin of kernels.go. Its argument chooses some kernels, with commas between.
 #include <Kokkos_Core.hpp>
 #include <cstdio>
 #include <string>
 
 using Vector = Kokkos::View<double*>;
 using Matrix = Kokkos::View<double**>;
+using RowMatrix = Kokkos::View<double**, Kokkos::LayoutRight>;
 using Teams = Kokkos::TeamPolicy<>;
 using Team = const Teams::member_type&;
 using Scratch = Kokkos::DefaultExecutionSpace::scratch_memory_space;
+
+constexpr bool on_gpu = !Kokkos::SpaceAccessibility<Kokkos::DefaultExecutionSpace, Kokkos::HostSpace>::accessible;
 
 template <class Launch>
 double steady_seconds(Launch launch) {
@@ -73,14 +76,20 @@ double dot(long n) {
   return rate / 1e9;
 }
 
-template <class Product>
-double yax(long n, Product product) {
-  constexpr long m = 1024;
-  Matrix A("A", n, m);
-  Vector x = filled("x", m, 1), y = filled("y", n, 2);
+// This is apart from yax, since nvcc allows no kernel in a template that is given a host lambda.
+template <class M>
+M index_sums(long n, long m) {
+  M A("A", n, m);
   Kokkos::parallel_for("A", n, KOKKOS_LAMBDA(long j) {
     for (long i = 0; i < m; ++i) A(j, i) = i + j;
   });
+  return A;
+}
+
+template <class M, class Product>
+double yax(long n, long m, Product product) {
+  const M A = index_sums<M>(n, m);
+  Vector x = filled("x", m, 1), y = filled("y", n, 2);
   double sum = 0;
   const double rate = per_second(8 * (n * m + m + n), [&] { product(A, x, y, sum); });
   check(sum == n * m * (n + m - 2));
@@ -88,7 +97,7 @@ double yax(long n, Product product) {
 }
 
 double yax_flat(long n) {
-  return yax(n, [&](const Matrix& A, const Vector& x, const Vector& y, double& sum) {
+  return yax<Matrix>(n, on_gpu ? n / 1024 : 1024, [&](const Matrix& A, const Vector& x, const Vector& y, double& sum) {
     const long m = A.extent(1);
     Kokkos::parallel_reduce("yAx", n, KOKKOS_LAMBDA(long j, double& update) {
       double row = 0;
@@ -100,7 +109,7 @@ double yax_flat(long n) {
 
 double yax_teams(long n) {
   const Teams teams(n, Kokkos::AUTO);
-  return yax(n, [&](const Matrix& A, const Vector& x, const Vector& y, double& sum) {
+  return yax<RowMatrix>(n, 1024, [&](const RowMatrix& A, const Vector& x, const Vector& y, double& sum) {
     const long m = A.extent(1);
     Kokkos::parallel_reduce("yAx by teams", teams, KOKKOS_LAMBDA(Team team, double& update) {
       const long j = team.league_rank();
@@ -112,12 +121,12 @@ double yax_teams(long n) {
 }
 
 double stencil(long n) {
-  using Box = Kokkos::MDRangePolicy<Kokkos::Rank<3>, Kokkos::IndexType<long>>;
+  using Box = Kokkos::MDRangePolicy<Kokkos::Rank<3>, Kokkos::IndexType<std::conditional_t<on_gpu, int, long>>>;
   Kokkos::View<double***> u("u", n, n, n), v("v", n, n, n);
   Kokkos::parallel_for("u", Box({0, 0, 0}, {n, n, n}), KOKKOS_LAMBDA(long i, long j, long k) {
     u(i, j, k) = i * i + 2 * j * j + 3 * k * k;
   });
-  const Box interior({1, 1, 1}, {n - 1, n - 1, n - 1});
+  const Box interior = on_gpu ? Box({1, 1, 1}, {n - 1, n - 1, n - 1}, {32, 4, 2}) : Box({1, 1, 1}, {n - 1, n - 1, n - 1});
   const long m = n - 2;
   const double rate = per_second(16 * m * m * m, [&] {
     Kokkos::parallel_for("stencil", interior, KOKKOS_LAMBDA(long i, long j, long k) {
@@ -174,11 +183,12 @@ double histogram(long n) {
 double scan(long n) {
   Kokkos::View<long*> in("in", n), out("out", n);
   Kokkos::parallel_for("in", n, KOKKOS_LAMBDA(long i) { in(i) = i; });
+  long total = 0;
   const double rate = per_second(16 * n, [&] {
     Kokkos::parallel_scan("scan", n, KOKKOS_LAMBDA(long i, long& update, bool final) {
       update += in(i);
       if (final) out(i) = update;
-    });
+    }, total);
   });
   check_all(n, KOKKOS_LAMBDA(long i) { return out(i) == i * (i + 1) / 2; });
   return rate / 1e9;
@@ -186,11 +196,11 @@ double scan(long n) {
 
 double transpose(long n) {
   constexpr long edge = 32;
-  using Tile = Kokkos::View<double[edge][edge], Scratch, Kokkos::MemoryUnmanaged>;
-  Matrix A("A", n, n), B("B", n, n);
+  using Tile = Kokkos::View<double[edge][edge + on_gpu], Kokkos::LayoutRight, Scratch, Kokkos::MemoryUnmanaged>;
+  RowMatrix A("A", n, n), B("B", n, n);
   const long across = n / edge;
   Kokkos::parallel_for("A", n * n, KOKKOS_LAMBDA(long c) { A(c / n, c % n) = c; });
-  const Teams teams = Teams(across * across, Kokkos::AUTO).set_scratch_size(0, Kokkos::PerTeam(Tile::shmem_size()));
+  const Teams teams = Teams(across * across, on_gpu ? 8 : 1, on_gpu ? edge : 1).set_scratch_size(0, Kokkos::PerTeam(Tile::shmem_size()));
   const double rate = per_second(16 * n * n, [&] {
     Kokkos::parallel_for("transpose", teams, KOKKOS_LAMBDA(Team team) {
       const long top = team.league_rank() / across * edge, left = team.league_rank() % across * edge;
@@ -237,23 +247,25 @@ double n_body(long n) {
 }
 
 // The last dimension has the partials and then the value, as Sacado's hidden one does.
+// On a GPU the rows come next, as in its contiguous LayoutLeft, so that a team's threads read neighbours.
 double dual_mat_vec(long n) {
   using Temporary = Kokkos::View<double*, Scratch, Kokkos::MemoryUnmanaged>;
   constexpr long slots = 8 + 1;
-  Kokkos::View<double***> A("A", n, 100, slots);
-  Matrix b("b", 100, slots), c("c", n, slots);
+  Kokkos::View<double***, Kokkos::LayoutRight> A("A", on_gpu ? 100 : n, on_gpu ? n : 100, slots);
+  RowMatrix b("b", 100, slots), c("c", n, slots);
   Kokkos::deep_copy(A, 1);
   Kokkos::deep_copy(b, 1);
-  const long m = A.extent(1), p = A.extent(2) - 1;
-  const Teams teams = Teams(n, 1).set_scratch_size(0, Kokkos::PerTeam(Temporary::shmem_size(p + 1)));
+  const long m = b.extent(0), p = A.extent(2) - 1, size = on_gpu ? 16 : 1;
+  const Teams teams = Teams(n / size, size, on_gpu ? p : 1).set_scratch_size(0, Kokkos::PerThread(Temporary::shmem_size(p + 1)));
   const double rate = per_second(n * m * (2 + 4 * p), [&] {
     Kokkos::parallel_for("dual mat-vec", teams, KOKKOS_LAMBDA(Team team) {
-      const long i = team.league_rank();
-      const Temporary t(team.team_scratch(0), p + 1);
+      const long i = team.league_rank() * team.team_size() + team.team_rank();
+      const Temporary t(team.thread_scratch(0), p + 1);
       Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, p + 1), [&](long k) { t(k) = 0; });
       for (long j = 0; j < m; ++j) {
-        const double x = A(i, j, p), y = b(j, p);
-        Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, p), [&](long k) { t(k) += A(i, j, k) * y + x * b(j, k); });
+        const long outer = on_gpu ? j : i, inner = on_gpu ? i : j;
+        const double x = A(outer, inner, p), y = b(j, p);
+        Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, p), [&](long k) { t(k) += A(outer, inner, k) * y + x * b(j, k); });
         Kokkos::single(Kokkos::PerThread(team), [&] { t(p) += x * y; });
       }
       Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, p + 1), [&](long k) { c(i, k) = t(k); });
@@ -270,20 +282,21 @@ double empty_launch(long n) {
 int main(int argc, char** argv) {
   Kokkos::ScopeGuard guard(argc, argv);
   const std::string chosen = argc > 1 ? argv[1] : "all";
-  auto run = [&](const char* name, const char* unit, double (*kernel)(long), std::initializer_list<long> sizes) {
-    if (chosen != name && chosen != "all") return;
-    for (long n : sizes) std::printf("%s, n = %ld\t%g\t%s\n", name, n, kernel(n), unit);
+  using Sizes = std::initializer_list<long>;
+  auto run = [&](const std::string& name, const char* unit, double (*kernel)(long), Sizes cpu_sizes, Sizes gpu_sizes) {
+    if (chosen != "all" && ("," + chosen + ",").find("," + name + ",") == std::string::npos) return;
+    for (long n : on_gpu ? gpu_sizes : cpu_sizes) std::printf("%s, n = %ld\t%g\t%s\n", name.c_str(), n, kernel(n), unit);
   };
-  run("triad", "GB/s", triad, {1 << 16, 1 << 24});
-  run("dot", "GB/s", dot, {1 << 16, 1 << 24});
-  run("yax-flat", "GB/s", yax_flat, {128, 32768});
-  run("yax-teams", "GB/s", yax_teams, {128, 32768});
-  run("stencil", "GB/s", stencil, {48, 250});
-  run("spmv", "GFLOP/s", sparse_mat_vec, {1 << 13, 1 << 21});
-  run("histogram", "M updates/s", histogram, {1 << 15, 1 << 22});
-  run("scan", "GB/s", scan, {1 << 16, 1 << 24});
-  run("transpose", "GB/s", transpose, {288, 4000});
-  run("nbody", "M pairs/s", n_body, {256, 4096});
-  run("dual", "GFLOP/s", dual_mat_vec, {256, 40000});
-  run("launch", "µs", empty_launch, {64});
+  run("triad", "GB/s", triad, {1 << 16, 1 << 24}, {1 << 20, 1 << 26});
+  run("dot", "GB/s", dot, {1 << 16, 1 << 24}, {1 << 20, 1 << 26});
+  run("yax-flat", "GB/s", yax_flat, {128, 32768}, {1 << 16, 1 << 18});
+  run("yax-teams", "GB/s", yax_teams, {128, 32768}, {2048, 1 << 17});
+  run("stencil", "GB/s", stencil, {48, 250}, {98, 386});
+  run("spmv", "GFLOP/s", sparse_mat_vec, {1 << 13, 1 << 21}, {1 << 17, 1 << 23});
+  run("histogram", "M updates/s", histogram, {1 << 15, 1 << 22}, {1 << 21, 1 << 26});
+  run("scan", "GB/s", scan, {1 << 16, 1 << 24}, {1 << 20, 1 << 26});
+  run("transpose", "GB/s", transpose, {288, 4000}, {1024, 8000});
+  run("nbody", "M pairs/s", n_body, {256, 4096}, {1 << 15, 1 << 17});
+  run("dual", "GFLOP/s", dual_mat_vec, {256, 40000}, {4096, 1 << 17});
+  run("launch", "µs", empty_launch, {64}, {64});
 }

@@ -1,37 +1,48 @@
 //go:build ignore
 
-// Common kernels, each at a size that fits in the caches and at a large one. The parameter "kernel" chooses one.
+// Common kernels, each at a size that fits in the caches and at a large one. The parameter "kernel" chooses some, with commas between.
 package main
 
 import (
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	"stride/runtime/fad"
 	"stride/runtime/par"
 )
 
+var onGPU = !par.HostSpace.AccessibleFromKernels()
+
 func main() {
 	chosen := par.StringParam("kernel", "all")
-	run := func(name, unit string, kernel func(n int) float64, sizes ...int) {
-		if chosen == name || chosen == "all" {
-			for _, n := range sizes {
+	run := func(name, unit string, kernel func(n int) float64, cpuSizes, gpuSizes []int) {
+		if chosen == "all" || slices.Contains(strings.Split(chosen, ","), name) {
+			for _, n := range choose(cpuSizes, gpuSizes) {
 				fmt.Printf("%s, n = %d\t%g\t%s\n", name, n, kernel(n), unit)
 			}
 		}
 	}
-	run("triad", "GB/s", triad, 1<<16, 1<<24)
-	run("dot", "GB/s", dot, 1<<16, 1<<24)
-	run("yax-flat", "GB/s", yAxFlat, 128, 32768)
-	run("yax-teams", "GB/s", yAxTeams, 128, 32768)
-	run("stencil", "GB/s", stencil, 48, 250)
-	run("spmv", "GFLOP/s", sparseMatVec, 1<<13, 1<<21)
-	run("histogram", "M updates/s", histogram, 1<<15, 1<<22)
-	run("scan", "GB/s", scan, 1<<16, 1<<24)
-	run("transpose", "GB/s", transpose, 288, 4000)
-	run("nbody", "M pairs/s", nBody, 256, 4096)
-	run("dual", "GFLOP/s", dualMatVec, 256, 40000)
-	run("launch", "µs", emptyLaunch, 64)
+	run("triad", "GB/s", triad, []int{1 << 16, 1 << 24}, []int{1 << 20, 1 << 26})
+	run("dot", "GB/s", dot, []int{1 << 16, 1 << 24}, []int{1 << 20, 1 << 26})
+	run("yax-flat", "GB/s", yAxFlat, []int{128, 32768}, []int{1 << 16, 1 << 18})
+	run("yax-teams", "GB/s", yAxTeams, []int{128, 32768}, []int{2048, 1 << 17})
+	run("stencil", "GB/s", stencil, []int{48, 250}, []int{98, 386})
+	run("spmv", "GFLOP/s", sparseMatVec, []int{1 << 13, 1 << 21}, []int{1 << 17, 1 << 23})
+	run("histogram", "M updates/s", histogram, []int{1 << 15, 1 << 22}, []int{1 << 21, 1 << 26})
+	run("scan", "GB/s", scan, []int{1 << 16, 1 << 24}, []int{1 << 20, 1 << 26})
+	run("transpose", "GB/s", transpose, []int{288, 4000}, []int{1024, 8000})
+	run("nbody", "M pairs/s", nBody, []int{256, 4096}, []int{1 << 15, 1 << 17})
+	run("dual", "GFLOP/s", dualMatVec, []int{256, 40000}, []int{4096, 1 << 17})
+	run("launch", "µs", emptyLaunch, []int{64}, []int{64})
+}
+
+func choose[T any](cpu, gpu T) T {
+	if onGPU {
+		return gpu
+	}
+	return cpu
 }
 
 // steadySeconds is the mean time of a launch over about 50 ms, after 30 ms that are not counted.
@@ -105,9 +116,8 @@ func dot(n int) float64 {
 	return rate / 1e9
 }
 
-func yAx(n int, product func(A par.View2[float64], x, y par.View1[float64]) float64) float64 {
-	const m = 1024
-	A, x, y, sum := par.NewView2[float64]("A", n, m), filled("x", m, 1), filled("y", n, 2), 0.0
+func yAx(n, m int, layout par.Layout, product func(A par.View2[float64], x, y par.View1[float64]) float64) float64 {
+	A, x, y, sum := par.NewView2[float64]("A", n, m, layout), filled("x", m, 1), filled("y", n, 2), 0.0
 	par.For("A", n, func(j int) {
 		for i := range m {
 			A.Set(j, i, float64(i+j))
@@ -118,8 +128,9 @@ func yAx(n int, product func(A par.View2[float64], x, y par.View1[float64]) floa
 	return rate / 1e9
 }
 
+// yAxFlat has short rows on a GPU, which needs many to be busy.
 func yAxFlat(n int) float64 {
-	return yAx(n, func(A par.View2[float64], x, y par.View1[float64]) float64 {
+	return yAx(n, choose(1024, n/1024), choose(par.LayoutRight, par.LayoutLeft), func(A par.View2[float64], x, y par.View1[float64]) float64 {
 		m := A.Extent(1)
 		return par.Reduce("yAx", n, func(j int, update *float64) {
 			row := 0.0
@@ -133,7 +144,7 @@ func yAxFlat(n int) float64 {
 
 func yAxTeams(n int) float64 {
 	teams := par.TeamPolicy(n, par.Auto)
-	return yAx(n, func(A par.View2[float64], x, y par.View1[float64]) float64 {
+	return yAx(n, 1024, par.LayoutRight, func(A par.View2[float64], x, y par.View1[float64]) float64 {
 		m := A.Extent(1)
 		return par.Reduce("yAx by teams", teams, func(team par.Team, update *float64) {
 			j := team.LeagueRank()
@@ -151,6 +162,9 @@ func stencil(n int) float64 {
 		u.Set(i, j, k, float64(i*i+2*j*j+3*k*k))
 	})
 	interior, m := par.MDRange([3]int{1, 1, 1}, [3]int{n - 1, n - 1, n - 1}), n-2
+	if onGPU {
+		interior = interior.Tiles(32, 4, 2)
+	}
 	rate := perSecond(16*m*m*m, func() {
 		par.For("stencil", interior, func(at [3]int) {
 			i, j, k := at[0], at[1], at[2]
@@ -225,24 +239,25 @@ func scan(n int) float64 {
 }
 
 // transpose passes each tile of an n × n matrix through team scratch. Its n is a multiple of the tile's edge.
+// A GPU's tile has a spare column, so that the elements of a column are in different banks.
 func transpose(n int) float64 {
 	const edge = 32
-	A, B, across := par.NewView2[float64]("A", n, n), par.NewView2[float64]("B", n, n), n/edge
+	A, B, across := par.NewView2[float64]("A", n, n, par.LayoutRight), par.NewView2[float64]("B", n, n, par.LayoutRight), n/edge
 	par.For("A", n*n, func(c int) { A.Set(c/n, c%n, float64(c)) })
-	teams := par.TeamPolicy(across*across, par.Auto).TeamScratch(0, par.ScratchSize[float64](edge*edge))
-	rate := perSecond(16*n*n, func() {
-		par.For("transpose", teams, func(team par.Team) {
-			top, left := team.LeagueRank()/across*edge, team.LeagueRank()%across*edge
-			tile := par.NewScratch2[float64](team.TeamScratch(0), edge, edge)
-			par.NestedFor(par.TeamThreadRange(team, edge), func(i int) {
-				par.NestedFor(par.ThreadVectorRange(team, edge), func(j int) { tile.Set(i, j, A.At(top+i, left+j)) })
-			})
-			team.Barrier()
-			par.NestedFor(par.TeamThreadRange(team, edge), func(j int) {
-				par.NestedFor(par.ThreadVectorRange(team, edge), func(i int) { B.Set(left+j, top+i, tile.At(i, j)) })
-			})
+	turn := func(team par.Team, columns int) {
+		top, left := team.LeagueRank()/across*edge, team.LeagueRank()%across*edge
+		tile := par.NewScratch2[float64](team.TeamScratch(0), edge, columns)
+		par.NestedFor(par.TeamThreadRange(team, edge), func(i int) {
+			par.NestedFor(par.ThreadVectorRange(team, edge), func(j int) { tile.Set(i, j, A.At(top+i, left+j)) })
 		})
-	})
+		team.Barrier()
+		par.NestedFor(par.TeamThreadRange(team, edge), func(j int) {
+			par.NestedFor(par.ThreadVectorRange(team, edge), func(i int) { B.Set(left+j, top+i, tile.At(i, j)) })
+		})
+	}
+	kernel := choose(func(team par.Team) { turn(team, edge) }, func(team par.Team) { turn(team, edge+1) })
+	teams := par.TeamPolicy(across*across, choose(1, 8)).VectorLength(edge).TeamScratch(0, par.ScratchSize[float64](edge*choose(edge, edge+1)))
+	rate := perSecond(16*n*n, func() { par.For("transpose", teams, kernel) })
 	checkAll(n*n, func(c int) bool { return B.At(c%n, c/n) == float64(c) })
 	return rate / 1e9
 }
@@ -252,21 +267,24 @@ func nBody(n int) float64 {
 	const softening = 0.01
 	x, y, z, mass := ramp("x", n), ramp("y", n), ramp("z", n), filled("mass", n, 2)
 	pull := par.NewView2[float64]("pull", n, 3, par.FixedExtents(1))
-	rate := perSecond(n*n, func() {
-		par.For("n-body", n, func(i int) {
-			xi, yi, zi := x.At(i), y.At(i), z.At(i)
-			var ax, ay, az float64
-			for j := range n {
-				dx, dy, dz := x.At(j)-xi, y.At(j)-yi, z.At(j)-zi
-				r2 := math.FMA(dz, dz, math.FMA(dy, dy, math.FMA(dx, dx, softening)))
-				scale := mass.At(j) / (r2 * math.Sqrt(r2))
-				ax, ay, az = ax+scale*dx, ay+scale*dy, az+scale*dz
-			}
-			pull.Set(i, 0, ax)
-			pull.Set(i, 1, ay)
-			pull.Set(i, 2, az)
-		})
-	})
+	add := func(i int, step func(a, b, sum float64) float64) {
+		xi, yi, zi := x.At(i), y.At(i), z.At(i)
+		var ax, ay, az float64
+		for j := range n {
+			dx, dy, dz := x.At(j)-xi, y.At(j)-yi, z.At(j)-zi
+			r2 := math.FMA(dz, dz, math.FMA(dy, dy, math.FMA(dx, dx, softening)))
+			scale := mass.At(j) / (r2 * math.Sqrt(r2))
+			ax, ay, az = step(scale, dx, ax), step(scale, dy, ay), step(scale, dz, az)
+		}
+		pull.Set(i, 0, ax)
+		pull.Set(i, 1, ay)
+		pull.Set(i, 2, az)
+	}
+	// On a CPU a fused step would wait longer for the last. A GPU has other threads to run meanwhile.
+	kernel := choose(
+		func(i int) { add(i, func(a, b, sum float64) float64 { return sum + a*b }) },
+		func(i int) { add(i, func(a, b, sum float64) float64 { return math.FMA(a, b, sum) }) })
+	rate := perSecond(n*n, func() { par.For("n-body", n, kernel) })
 	checkAll(n, func(i int) bool {
 		want := 0.0
 		for j := range n {
@@ -286,10 +304,11 @@ func dualMatVec(n int) float64 {
 	par.Fill(A.Storage(), 1)
 	par.Fill(b.Storage(), 1)
 	m, p := A.Extent(1), A.Partials()
-	teams := par.TeamPolicy(n, 1).TeamScratch(0, fad.ScratchSize(1, p))
+	size := choose(1, 16)
+	teams := par.TeamPolicy(n/size, size).VectorLength(p).ThreadScratch(0, fad.ScratchSize(1, p))
 	rate := perSecond(n*m*(2+4*p), func() {
 		par.For("dual mat-vec", teams, func(team par.Team) {
-			i, t := team.LeagueRank(), fad.NewScratch(team.TeamScratch(0), p).Spread(team)
+			i, t := team.LeagueRank()*team.TeamSize()+team.TeamRank(), fad.NewScratch(team.ThreadScratch(0), p).Spread(team)
 			fad.Assign(t, fad.Const(0))
 			for j := range m {
 				fad.Assign(t, fad.Add(t, fad.Mul(A.At(i, j), b.At(j))))
