@@ -31,6 +31,7 @@ func addSandboxFlags(command *cobra.Command, config *sandbox.Config) {
 	flags.StringVar(&config.Images.CPU, "cpu-image", config.Images.CPU, "`IMAGE` of the containers for threads, serial and sim")
 	flags.StringVar(&config.Images.CUDA, "cuda-image", config.Images.CUDA, "`IMAGE` of the containers for cuda")
 	flags.StringVar(&config.Images.HIP, "hip-image", config.Images.HIP, "`IMAGE` of the containers for hip")
+	flags.UintVar(&config.ContainerCores, "container-cores", config.ContainerCores, "`N` cores for each container (default: all)")
 	flags.Var((*sizeValue)(&config.DeviceMemory), "device-memory", "limit on a program's Views in GPU memory")
 }
 

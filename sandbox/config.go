@@ -42,6 +42,8 @@ type Config struct {
 	// Engine is the address of the Docker engine. If empty it is $DOCKER_HOST, else Docker's default.
 	Engine string
 	Images Images
+	// ContainerCores bounds each container's CPU time, in cores. If 0 it is as many as the supervisor has.
+	ContainerCores uint
 }
 
 // Images names the Dockerfile's images, in which containers run.

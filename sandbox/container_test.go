@@ -53,6 +53,14 @@ func TestRunnerIsConfinedInsideItsContainer(t *testing.T) {
 	}
 }
 
+func TestContainerKeepsToItsCores(t *testing.T) {
+	box := newSandbox(t, Config{Kind: Container, ContainerCores: 1})
+	cores := printedBy(t, start(t, box, DefaultLimits()), act("getenv", "GOMAXPROCS"))
+	if quota := onlyContainer(t, box).HostConfig.NanoCPUs; cores != "1" || quota != 1e9 {
+		t.Errorf("GOMAXPROCS is %s, and the quota %d", cores, quota)
+	}
+}
+
 func TestContainerCatchesMemoryThatNoGaugeSees(t *testing.T) {
 	runner := startFake(t, Container, Limits{Time: time.Minute, Memory: 16 << 20, Output: 1 << 20})
 	result, _ := perform(t.Context(), runner, act("hoard unseen", ""))

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,7 +48,8 @@ func connect(config Config, background func(task func())) (*engine, error) {
 	if !info.MemoryLimit || !info.CPUCfsQuota || !info.PidsLimit {
 		return nil, errors.New("the Docker engine cannot limit memory, CPU and processes; a rootless one needs those cgroup v2 controllers delegated")
 	}
-	e := &engine{client: docker, images: config.Images, cores: min(runtime.GOMAXPROCS(0), info.NCPU), background: background}
+	cores := min(cmp.Or(config.ContainerCores, uint(runtime.GOMAXPROCS(0))), uint(info.NCPU))
+	e := &engine{client: docker, images: config.Images, cores: int(cores), background: background}
 	if now, err := time.Parse(time.RFC3339Nano, info.SystemTime); err == nil {
 		e.clockAhead = time.Until(now)
 	}
