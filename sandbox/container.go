@@ -195,11 +195,12 @@ func (k *keeperLine) used() int64 {
 }
 
 func (k *keeperLine) finish() reading {
-	_, _ = io.WriteString(k, orderFinish) // fails only if the runner is about to be gone
-	select {
-	case <-k.answered:
-	case <-k.exited:
-	case <-time.After(killTime):
+	if _, err := io.WriteString(k, orderFinish); err == nil {
+		select {
+		case <-k.answered:
+		case <-k.exited:
+		case <-time.After(killTime):
+		}
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()

@@ -171,12 +171,12 @@ func (s *supervision) conclude(claimed *protocol.Result) protocol.Result {
 func (s *supervision) explainSilence() protocol.Result {
 	gone := s.child.awaitExit()
 	switch {
+	case !gone: // the trouble is with a driver or the engine, and may be why a limit was met
+		return internalFailure(errors.New("the runner fell silent, and could not be killed"))
 	case s.stop != nil:
 		return stopped(*s.stop)
 	case s.runner.life.Err() != nil:
 		return s.runner.interrupted()
-	case !gone:
-		return internalFailure(errors.New("the runner fell silent, and could not be killed"))
 	default:
 		return explainDeath(s.child.death(), s.child.babble, s.runner.limits)
 	}

@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -41,16 +40,6 @@ const (
 	onTrial
 )
 
-// A ticket is a job's place in the queue.
-type ticket struct {
-	only    *seat         // where its runner already is, or nil for any
-	changed chan struct{} // nudged when a field below has changed
-
-	position int
-	granted  *seat
-	refusal  error
-}
-
 // errBroken marks a fault after which a card is not tested again.
 var errBroken = errors.New("it takes no more jobs until Stride is restarted")
 
@@ -68,42 +57,6 @@ func (q *queue) update(change func()) {
 	defer q.mu.Unlock()
 	change()
 	q.dispatch()
-}
-
-// acquire waits for a card, which the caller must release or vacate. If the job has
-// to wait, announce is called with each new position, and with 0 when its turn comes.
-func (q *queue) acquire(ctx context.Context, only *seat, announce func(position int)) (*seat, error) {
-	t := &ticket{only: only, changed: make(chan struct{}, 1)}
-	q.update(func() { q.waiting = append(q.waiting, t) })
-	for announced := 0; ; {
-		q.mu.Lock()
-		now := *t
-		q.mu.Unlock()
-		switch {
-		case ctx.Err() != nil:
-			q.update(func() {
-				q.waiting = slices.DeleteFunc(q.waiting, func(other *ticket) bool { return other == t })
-				if t.granted != nil {
-					t.granted.state = free
-				}
-			})
-			return nil, ctx.Err()
-		case now.refusal != nil:
-			return nil, now.refusal
-		case now.granted != nil:
-			if announced != 0 {
-				announce(0)
-			}
-			return now.granted, nil
-		case now.position != announced && now.position != 0:
-			announced = now.position
-			announce(announced)
-		}
-		select {
-		case <-t.changed:
-		case <-ctx.Done():
-		}
-	}
 }
 
 // release passes on a card whose job has ended in good order.
@@ -198,7 +151,7 @@ func (q *queue) dispatch() {
 	}
 	var still []*ticket
 	for _, t := range q.waiting {
-		if t.refusal = q.refusal(t.only); t.refusal == nil {
+		if t.refusal = q.refusal(t.only); t.refusal == nil && !t.stalled {
 			t.granted = q.emptiest(t, free)
 		}
 		if t.granted != nil {
@@ -214,8 +167,6 @@ func (q *queue) dispatch() {
 	}
 	q.waiting = still
 }
-
-func (t *ticket) suits(s *seat) bool { return t.only == nil || t.only == s }
 
 // emptiest returns the healthy card in a state that has the fewest runners, and so the most memory, or nil.
 func (q *queue) emptiest(t *ticket, state seatState) (best *seat) {

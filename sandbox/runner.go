@@ -130,15 +130,22 @@ func (r *Runner) runOnCard(ctx context.Context, job protocol.Job, report func(pr
 		return failure(protocol.Unavailable, err.Error())
 	}
 
-	result, orderly := r.supervise(ctx, child, job, report)
-	if orderly && !r.once {
-		queue.release(seat)
-		return result
-	}
 	// A kernel cannot be stopped from outside, except by ending its process.
-	child.end()
-	queue.vacate(seat, !orderly)
-	r.box.background(func() { queue.cleared(seat, child.awaitExit()) })
+	vacate := func(suspect bool) {
+		child.end()
+		queue.vacate(seat, suspect)
+		r.box.background(func() { queue.cleared(seat, child.awaitExit()) })
+	}
+	// A runner that is killed gives up the card even while report blocks.
+	survived := context.AfterFunc(child.life, func() { vacate(true) })
+	result, orderly := r.supervise(ctx, child, job, report)
+	switch {
+	case !survived():
+	case orderly && !r.once:
+		queue.release(seat)
+	default:
+		vacate(!orderly)
+	}
 	return result
 }
 
