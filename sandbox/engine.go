@@ -100,7 +100,7 @@ func (e *engine) remove(id string) {
 		removed, failed := e.client.ContainerWait(ctx, id, container.WaitConditionRemoved)
 		select {
 		case <-removed:
-		case <-failed:
+		case <-failed: //nolint:errcheck // it is gone already, or left to a sweep
 		}
 	}
 }
