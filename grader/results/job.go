@@ -43,7 +43,7 @@ func FromJob(result protocol.Result) []*Test {
 	return tests
 }
 
-// kernelsOf gives the wall time as the processor time too, since the timer keeps no other.
+// kernelsOf leaves the processor time 0, since the timer does not keep it.
 func kernelsOf(timings *protocol.Timings) (kernels []protocol.Benchmark) {
 	for _, entry := range timings.Entries {
 		if entry.Kind == protocol.PushRegion || entry.Kind == protocol.DeepCopy || entry.Calls == 0 {
@@ -53,10 +53,10 @@ func kernelsOf(timings *protocol.Timings) (kernels []protocol.Benchmark) {
 			entry.Calls, entry.Seconds = entry.Calls-1, entry.Seconds-entry.First
 		}
 		each := entry.Seconds / float64(entry.Calls)
-		kernels = append(kernels, protocol.Benchmark{Label: entry.Label, Calls: entry.Calls, Seconds: each, CPUSeconds: each})
+		kernels = append(kernels, protocol.Benchmark{Label: entry.Label, Calls: entry.Calls, Seconds: each})
 	}
 	if kernels == nil {
-		return []protocol.Benchmark{{Label: "main", Calls: 1, Seconds: timings.Seconds, CPUSeconds: timings.Seconds}}
+		return []protocol.Benchmark{{Label: "main", Calls: 1, Seconds: timings.Seconds}}
 	}
 	return kernels
 }
