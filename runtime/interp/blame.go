@@ -18,7 +18,7 @@ func isOurFault(panicked any) bool {
 		frame, more := frames.Next()
 		if inRuntime := strings.HasPrefix(frame.Function, "runtime."); raised && !inRuntime {
 			pkg, _, _ := strings.Cut(strings.TrimPrefix(frame.Function, "stride/runtime/"), ".")
-			return pkg == "interp" || pkg == "kernel" || pkg == "backend"
+			return pkg == "interp" || pkg == "kernel" || pkg == "backend" || pkg == "sim"
 		}
 		if raised = raised || frame.Function == "runtime.gopanic"; !more {
 			return false

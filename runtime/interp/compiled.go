@@ -25,16 +25,18 @@ func (m *Machine) launch(_ *Closure, args []unsafe.Pointer, _ unsafe.Pointer) {
 	if !compiled {
 		share = m.interpretedShare(closure)
 	}
-	defer func() {
-		// A kernel's panic is classified while it is still known to be one.
-		defer func() { m.inKernel = false }()
-		if r := recover(); r != nil {
-			_, isFault := r.(*backend.Fault)
-			m.inKernel = m.inKernel || isFault
-			panic(m.catch(r))
-		}
-	}()
+	defer m.leaveKernel()
 	core.Dispatch(pattern, label, work, compiled, share)
+}
+
+// leaveKernel is deferred, so that a kernel's panic is classified while it is still known to be one.
+func (m *Machine) leaveKernel() {
+	defer func() { m.inKernel = false }()
+	if r := recover(); r != nil {
+		_, isFault := r.(*backend.Fault)
+		m.inKernel = m.inKernel || isFault
+		panic(m.catch(r))
+	}
 }
 
 func (m *Machine) interpretedShare(closure *Closure) core.Share {
@@ -68,7 +70,7 @@ func (l *lowering) loopHeader(header *ssa.BasicBlock) {
 	m := l.m
 	l.pos = flow.Pos(header)
 	natural := l.flow.LoopOf(header)
-	if natural == nil || natural.Header != header {
+	if natural == nil || natural.Header != header || m.device != nil {
 		l.host(func(*frame) { m.poll() })
 		return
 	}

@@ -8,6 +8,7 @@ import (
 
 	"stride/runtime/internal/intrinsic"
 	"stride/runtime/protocol"
+	"stride/runtime/sim"
 )
 
 // maxDepth is the number of calls that may be in progress. It is low
@@ -31,6 +32,8 @@ type function struct {
 	call   callable
 	// value is the func value of a function that captures nothing.
 	value *Closure
+	// facts are worked out when the simulated GPU first needs them.
+	facts *facts
 }
 
 // Closure is what a func value points to.
@@ -68,6 +71,11 @@ func (m *Machine) prepare(source *ssa.Function) callable {
 			m.abort(protocol.Internal, "preparing %v: %v", source, r)
 		}
 	}()
+	if m.device != nil {
+		if call := m.simulated(source); call != nil {
+			return call
+		}
+	}
 	switch intrinsic.Of(source) {
 	case intrinsic.At, intrinsic.Set, intrinsic.Element:
 		return m.viewAccess(source)
@@ -113,6 +121,7 @@ type frame struct {
 
 	caller *frame
 	pos    token.Pos
+	place  sim.Place        // of the call, on the simulated GPU
 	args   []unsafe.Pointer // of the call that this frame is making
 	result unsafe.Pointer
 

@@ -30,6 +30,8 @@ type lowering struct {
 	staleInto       map[*ssa.BasicBlock][]ssa.Value
 	// lastly is work for when all blocks have been lowered.
 	lastly []func()
+	// turns are the registers that count each loop's turns, for the simulated GPU.
+	turns map[*flow.Loop[*ssa.BasicBlock]]int
 }
 
 func (m *Machine) lower(fn *ssa.Function) *body {
@@ -131,6 +133,9 @@ func (l *lowering) block(block *ssa.BasicBlock) {
 		l.statement("B%d:", block.Index)
 	}
 	l.inherit(block)
+	if l.m.device != nil {
+		l.followPlace(block)
+	}
 	if l.flow.ClosesCycle(block) {
 		l.loopHeader(block)
 	}
@@ -184,7 +189,11 @@ func (l *lowering) instruction(instr ssa.Instruction) {
 	case *ssa.TypeAssert:
 		l.typeAssert(instr)
 	case *ssa.Call:
-		l.callNow(instr)
+		if l.m.device == nil {
+			l.callNow(instr)
+		} else {
+			l.callFromPlace(instr)
+		}
 	case *ssa.Defer:
 		l.callLater(instr)
 	case *ssa.RunDefers:

@@ -10,7 +10,7 @@
 // compiled C all work on a value through its address. A register that holds
 // pointers is cleared when it dies, so that unreachable Views are freed.
 //
-// Kernels and hot loops are handed to a backend.Host. Whatever is interpreted
+// Kernels and hot loops are handed to a backend.Host, unless a sim.Device runs the kernels. Whatever is interpreted
 // runs on one goroutine; only Stop and Resume may be called from another.
 package interp
 
@@ -28,6 +28,7 @@ import (
 	"stride/runtime/kernel"
 	"stride/runtime/library/format"
 	"stride/runtime/protocol"
+	"stride/runtime/sim"
 	"stride/runtime/tools"
 )
 
@@ -56,6 +57,8 @@ type Machine struct {
 	sentinels []sentinel
 	missing   map[assertion]string
 	printer   *format.Printer
+	// device is set if kernels run on the simulated GPU.
+	device *sim.Device
 
 	top      *frame
 	depth    int
@@ -113,6 +116,9 @@ func (m *Machine) guard(work func()) (failure *Failure) {
 		}
 		m.top, m.depth = nil, 0
 	}()
+	if m.device != nil {
+		m.device.At = m.device.Top()
+	}
 	work()
 	return nil
 }

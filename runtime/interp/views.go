@@ -9,12 +9,14 @@ import (
 	"stride/runtime/internal/check"
 	"stride/runtime/internal/core"
 	"stride/runtime/internal/intrinsic"
+	"stride/runtime/sim"
 )
 
 // viewAccess is At, Set or Element, for one rank and type of element.
 func (m *Machine) viewAccess(fn *ssa.Function) callable {
 	rank, elementType := intrinsic.Shape(fn.Signature.Recv().Type())
 	element, kind := m.typeOf(elementType), intrinsic.Of(fn)
+	number := element.erased.Kind()
 	return func(_ *Closure, args []unsafe.Pointer, result unsafe.Pointer) {
 		view := core.Handle{View: args[0], Rank: rank}
 		header, extents, strides := view.Header(), view.Extents(), view.Strides()
@@ -30,7 +32,13 @@ func (m *Machine) viewAccess(fn *ssa.Function) callable {
 			offset += index * strides[d]
 		}
 		address := unsafe.Add(header.Data, offset*element.size)
-		if kind != intrinsic.Element && m.isOutOfReach(header.Memory) {
+		if m.device != nil {
+			if kind == intrinsic.Set {
+				m.device.Access(sim.Write, header.Memory, address, args[1+rank], number)
+			} else if kind == intrinsic.At && !m.Peeking {
+				m.device.Access(sim.Read, header.Memory, address, address, number)
+			}
+		} else if kind != intrinsic.Element && m.isOutOfReach(header.Memory) {
 			if !m.Peeking || kind != intrinsic.At {
 				panic(core.SpaceError{View: header.Memory})
 			}

@@ -18,6 +18,8 @@ const (
 	PopRegion      EventKind = "pop-region"
 	// HostCode carries the Accesses made outside kernels since the previous Event or Record.
 	HostCode EventKind = "host-code"
+	// Found says that the simulated GPU has made a new finding, whose kind is the Label.
+	Found EventKind = "finding"
 )
 
 // Event is something that the runtime did. A launch is reported when it has ended.
@@ -35,6 +37,13 @@ type Event struct {
 	Accesses     []Access `json:"accesses,omitempty"`
 	// Instance is the execution-space instance of a launch, a copy or a fence: 0 is the default one, and -1 all of them.
 	Instance int `json:"instance,omitempty"`
+
+	// The simulated GPU sets these for a launch. Scratch has no Accesses.
+	Policy        PolicyKind `json:"policy,omitempty"`
+	TeamSize      int        `json:"teamSize,omitempty"`
+	VectorLength  int        `json:"vectorLength,omitempty"`
+	ScratchReads  int64      `json:"scratchReads,omitempty"`
+	ScratchWrites int64      `json:"scratchWrites,omitempty"`
 }
 
 // Access counts the element reads and writes of one allocation.
@@ -42,8 +51,14 @@ type Access struct {
 	View   int   `json:"view"`
 	Reads  int64 `json:"reads,omitempty"`
 	Writes int64 `json:"writes,omitempty"`
+	// Atomics are the program's own atomic operations, and Scatters its updates through a ScatterView.
+	Atomics  int64 `json:"atomics,omitempty"`
+	Scatters int64 `json:"scatters,omitempty"`
+	// Requests and Sectors are those of a launch's warps.
+	Requests int64 `json:"requests,omitempty"`
+	Sectors  int64 `json:"sectors,omitempty"`
 
-	// PeakReads is the most reads by any one iteration of a launch.
+	// PeakReads is the most reads and atomic operations by any one iteration, or team, of a launch.
 	PeakReads int64 `json:"peakReads,omitempty"`
 	// Shared says that an element which one iteration wrote was read or written by another.
 	Shared bool `json:"shared,omitempty"`

@@ -33,6 +33,7 @@ func (r *runner) run(job *protocol.Job) (result protocol.Result) {
 		if fault := recover(); fault != nil {
 			result = failed(fmt.Errorf("%v", fault))
 		}
+		r.finishSimulation(job, &result)
 		finishTools(&result)
 		result.Seconds, result.CompileSeconds = time.Since(start).Seconds(), (core.Paused() - paused).Seconds()
 	}()

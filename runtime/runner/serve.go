@@ -12,6 +12,7 @@ import (
 	"stride/runtime/front"
 	"stride/runtime/interp"
 	"stride/runtime/protocol"
+	"stride/runtime/sim"
 	"stride/runtime/tools"
 )
 
@@ -25,6 +26,8 @@ type runner struct {
 	views   tools.Ledger
 	// bound says that a job has fixed the session's family of spaces.
 	bound bool
+	// simulator is set in a runner of the sim family.
+	simulator *sim.Device
 
 	mu        sync.Mutex
 	compiles  int

@@ -8,7 +8,7 @@ import (
 )
 
 // attachSpace readies the job's execution space. Its result is nil unless the job cannot run there.
-func (r *runner) attachSpace(job *protocol.Job, _ *core.Config) *protocol.Result {
+func (r *runner) attachSpace(job *protocol.Job, config *core.Config) *protocol.Result {
 	if job.Kind == protocol.Editor {
 		return nil
 	}
@@ -17,6 +17,9 @@ func (r *runner) attachSpace(job *protocol.Job, _ *core.Config) *protocol.Result
 		return new(failed(fmt.Errorf("a runner of the %s family cannot serve the space %s", r.session.Family, job.Space)))
 	}
 	r.bound, r.session.Family = true, family
+	if family == protocol.SimFamily {
+		return r.attachSimulator(job, config)
+	}
 	if family != protocol.CPUFamily {
 		return new(unavailable(fmt.Errorf("this build has no space %s", job.Space)))
 	}

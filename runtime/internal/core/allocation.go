@@ -18,6 +18,8 @@ type Allocation struct {
 	label string
 	// unmanaged memory is a slice's, and Go's to free.
 	unmanaged bool
+	// Shadow is what the Simulator knows of it.
+	Shadow any
 }
 
 // ID is the number by which events name a.
@@ -67,7 +69,9 @@ func (e *MemoryError) Error() string { return e.message }
 func Allocate(h Handle, label string, p Properties) {
 	memory, span := arrange(h, label, withChosenLayout(h.Rank, p))
 	h.Header().Data = heap.allocate(memory, int64(span)*int64(h.ElementSize), !p.Uninitialised)
-	h.Header().Memory = memory
+	if h.Header().Memory = memory; config.Simulator != nil {
+		config.Simulator.Allocated(h, !p.Uninitialised)
+	}
 }
 
 // Adopt lays a View that has its extents over so many elements of a slice.
@@ -84,7 +88,9 @@ func Adopt(h Handle, first unsafe.Pointer, length int, p Properties) {
 	}
 	memory.unmanaged = true
 	emit(protocol.Event{Kind: protocol.Adopt, Label: memory.label, View: memory.id, Iterations: span})
-	h.Header().Data, h.Header().Memory = first, memory
+	if h.Header().Data, h.Header().Memory = first, memory; config.Simulator != nil {
+		config.Simulator.Adopted(h)
+	}
 }
 
 // arrange checks a new View's properties, and sets its layout and strides.
@@ -176,7 +182,10 @@ func Mirror(h Handle, always bool, spaces []MemorySpace) bool {
 		return false
 	}
 	p.Spaces[0] = target
-	Allocate(h, memory.label+"_mirror", p)
+	source := h.clone()
+	if Allocate(h, memory.label+"_mirror", p); config.Simulator != nil {
+		config.Simulator.Mirrored(h, source, !always)
+	}
 	return true
 }
 

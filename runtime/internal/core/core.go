@@ -23,6 +23,8 @@ type Config struct {
 
 	// GPU runs the kernels, if it is set.
 	GPU GPU
+	// Simulator is set if that GPU is the simulated one.
+	Simulator Simulator
 
 	// MemoryLimit bounds the bytes of the Views that are alive, unless it is 0.
 	// If DeviceMemoryLimit is not 0, it bounds those in device and managed memory instead.
@@ -98,6 +100,9 @@ func Report(report protocol.Report, text string) {
 }
 
 func emit(event protocol.Event) {
+	if config.Simulator != nil {
+		event = annotated(event)
+	}
 	for _, hook := range config.Hooks {
 		hook(event)
 	}

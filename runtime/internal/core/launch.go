@@ -74,9 +74,13 @@ func AsLaunch(pattern Pattern, label string, work Work, start func()) {
 	}
 }
 
-// Worker gives the number of the worker that calls it, below Concurrency. Only a kernel compiled for the CPU knows it.
+// Worker gives the number of the worker that calls it, below Concurrency. It is known to a kernel compiled for the CPU,
+// and while workers take turns.
 // On a GPU the number is a guess, which two threads may share.
-func Worker() (worker int, known bool) { return 0, false }
+func Worker() (worker int, known bool) { return max(turn, 0), turn >= 0 }
+
+// turn is the worker whose share is running while workers take turns, and otherwise -1.
+var turn = -1
 
 // Fence waits for the launches of one instance, or of all if it is negative. On a CPU they have ended already.
 func Fence(instance int) {
@@ -122,7 +126,9 @@ func divide(begin, end int, parallel bool, share Share) {
 		pool.run(work)
 		return
 	}
+	defer func(outer int) { turn = outer }(turn)
 	for worker := range work.workers {
+		turn = worker
 		work.run(worker)
 	}
 }

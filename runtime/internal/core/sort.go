@@ -15,7 +15,9 @@ func Sort(keys Handle, float, signed bool) {
 // SortByKey is Sort that moves the elements of a second View in step.
 func SortByKey(keys Handle, float, signed bool, values Handle) {
 	const name = "par.SortByKey"
-	CheckCopy(name, keys, values, false)
+	if CheckCopy(name, keys, values, false); config.Simulator != nil {
+		config.Simulator.Rearranged(values)
+	}
 	sortView(name, keys, float, signed, func(sorted [][2]uint64) {
 		size, moved := values.ElementSize, values.clone()
 		if size == 0 {
@@ -39,6 +41,9 @@ func sortView[E sortEntry](name string, keys Handle, float, signed bool, permute
 		Fail("%s: %s", name, unallocated)
 	}
 	Drain()
+	if config.Simulator != nil {
+		config.Simulator.Rearranged(keys)
+	}
 	count := keys.Size()
 	if count > 1 {
 		var zero E

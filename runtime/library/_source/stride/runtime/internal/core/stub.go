@@ -18,10 +18,11 @@ func Allocate(h Handle, label string, p Properties)
 
 // Allocation is the memory that a View and its subviews share. It is freed some time after the last pointer to it is gone.
 type Allocation struct {
-	pad0 int
-	pad1 int
-	pad2 string
-	pad3 bool
+	pad0   int
+	pad1   int
+	pad2   string
+	pad3   bool
+	Shadow any
 }
 
 // ID is the number by which events name a.
@@ -119,6 +120,12 @@ func FloatParam(name string, otherwise float64) float64
 
 // The patterns. A pattern that takes several launches makes all but its last as a Pass, of which tools hear nothing.
 const For Pattern = 0
+
+// The limits of a GPU. Kernels keep the rest of a block's 48 KiB of shared memory for their reductions.
+const GPUScratchMax0 = 40960
+
+// The limits of a GPU. Kernels keep the rest of a block's 48 KiB of shared memory for their reductions.
+const GPUTeamSizeMax = 1024
 
 // Grid is how a GPU runs a launch: blocks of Threads, each of which has Lanes. There is a block for each
 // tile, team or run of iterations. A GPU may start fewer, and then each takes several in turn.
@@ -327,6 +334,7 @@ type Work struct {
 	Grid       Grid
 }
 
-// Worker gives the number of the worker that calls it, below Concurrency. Only a kernel compiled for the CPU knows it.
+// Worker gives the number of the worker that calls it, below Concurrency. It is known to a kernel compiled for the CPU,
+// and while workers take turns.
 // On a GPU the number is a guess, which two threads may share.
 func Worker() (worker int, known bool)
