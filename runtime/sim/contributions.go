@@ -94,7 +94,7 @@ func (d *Device) collect(r *Reducer, total []byte) {
 	for i := 0; i < len(l.strands); i += l.grid.lanes {
 		lanes := l.strands[i:][:l.grid.lanes]
 		for k := 1; k < len(lanes); k++ {
-			if s := &lanes[k]; s.ownLane || !r.isIdentity(s.update) && !bytes.Equal(s.update, lanes[0].update) {
+			if s := &lanes[k]; s.ownLane || s.hasOwnPart(r, s.update, lanes[0].update) {
 				d.reportLostLanes()
 				break
 			}
@@ -116,6 +116,11 @@ func (d *Device) collect(r *Reducer, total []byte) {
 				"every thread runs the code outside nested ranges, so wrap the update in team.SinglePerTeam"
 		})
 	}
+}
+
+// hasOwnPart reports whether a lane's running value holds something that the first lane's does not.
+func (s *strand) hasOwnPart(r *Reducer, value, first []byte) bool {
+	return s.individual && !r.isIdentity(value) && !bytes.Equal(value, first)
 }
 
 func (d *Device) reportLostLanes() {

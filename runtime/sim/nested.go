@@ -131,39 +131,28 @@ func (d *Device) NestedFor(r Range, body Body) {
 	}
 }
 
-// Single calls a body on the first strand of a group.
+// Single calls a body on the first strand of a group. Only a thread's lanes wait for each other, before and after.
 func (d *Device) Single(g Group, body Body) {
 	s, at := d.member(), d.At
 	if s == nil {
 		body.Call(nil, nil, false)
 		return
 	}
-	if g != ThreadLanes {
-		d.runSingle(s, g, body, at)
-		return
-	}
-	d.meet(meeting{name: "SinglePerThread"}, at)
-	d.runSingle(s, g, body, at)
-	d.meet(meeting{name: "SinglePerThread"}, at)
-}
-
-func (d *Device) runSingle(s *strand, g Group, body Body, at Place) {
+	d.meet(meeting{name: "single"}, at)
 	if rank, _ := d.launch.placeIn(g, s); rank == 0 {
 		d.At = at
 		d.checkPartials(s, g, body)
 		d.split(s, g, func() { body.Call(nil, nil, false) })
 	}
+	d.meet(meeting{name: "single"}, at)
 }
 
 // Broadcast is Single for a body that sets the value at result, which move then gives to the rest of the group.
 func (d *Device) Broadcast(g Group, body Body, result unsafe.Pointer, move func(to, from unsafe.Pointer)) {
 	s, at := d.member(), d.At
-	if s == nil {
-		body.Call(nil, nil, false)
+	if d.Single(g, body); s == nil {
 		return
 	}
-	d.meet(meeting{wholeTeam: g.hasThreads(), name: "broadcast"}, at)
-	d.runSingle(s, g, body, at)
 	d.meet(meeting{wholeTeam: g.hasThreads(), name: "broadcast", value: result, settle: func(members []strand) {
 		for i := range members {
 			move(members[i].meeting.value, members[0].meeting.value)

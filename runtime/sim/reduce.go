@@ -215,7 +215,7 @@ func (d *Device) auditNested(s *strand, span Range, r *Reducer, body Body) {
 func (d *Device) settleReduction(members []strand, among Group, r *Reducer, body Body) {
 	valueOf := func(i int) []byte { return bytesAt(members[i].meeting.value, len(r.Identity)) }
 	for i := 1; i < len(members) && !among.hasLanes(); i++ {
-		if lane := members[i].lane; lane > 0 && !r.isIdentity(valueOf(i)) && !bytes.Equal(valueOf(i), valueOf(i-lane)) {
+		if lane := members[i].lane; lane > 0 && members[i].hasOwnPart(r, valueOf(i), valueOf(i-lane)) {
 			d.At.Site = d.storeSite(d.At.Site, body)
 			d.reportLostLanes()
 			break
