@@ -1,170 +1,227 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
+	"math"
 	"os"
-	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
 	"stride/exercises"
 	"stride/grader"
+	"stride/grader/marksheet"
+	"stride/grader/submissions"
+	"stride/runtime/protocol"
 	"stride/sandbox"
 )
 
+// What --hidden may say.
+const (
+	hiddenMarks    = "marks"
+	hiddenFeedback = "feedback"
+	hiddenSkip     = "skip"
+)
+
+// grading is the flags of stride grade.
+type grading struct {
+	options   grader.Options
+	sandbox   sandbox.Config
+	course    string
+	format    marksheet.Format
+	reports   []string
+	hidden    string
+	single    bool
+	failUnder float64
+}
+
 func newGradeCommand() *cobra.Command {
-	options := grader.DefaultOptions()
-	format := grader.Text
+	g := grading{options: grader.DefaultOptions(), format: marksheet.Text, hidden: hiddenMarks}
 	command := &cobra.Command{
 		Use:   "grade [flags] EXERCISE PATH...",
 		Short: "Mark answers to an exercise",
-		Long: "Mark answers to an exercise. EXERCISE is the name of a built-in exercise, or a folder.\n" +
-			"Each PATH is a Go file, or a folder in which every Go file is a submission.",
-		Example: "  stride grade yax answer.go\n  stride grade --format json ./course/yax submissions/",
-		Args:    cobra.MinimumNArgs(2),
-		RunE: func(command *cobra.Command, args []string) error {
-			exercise, err := findExercise(args[0])
-			if err != nil {
-				return err
-			}
-			paths, err := findSubmissions(args[1:])
-			if err != nil {
-				return err
-			}
-			box, err := sandbox.New(sandbox.Config{})
-			if err != nil {
-				return err
-			}
-			batch := grader.NewBatch(command.Context(), box, exercise, options)
-			outcomes := gradeAll(command.Context(), batch, paths)
-			if command.Context().Err() != nil {
-				return errors.New("interrupted, so no marks were given")
-			}
-			if err := batch.Err(); err != nil {
-				return err
-			}
-			// A script that names a folder gets a list, however few files it holds.
-			if len(args) == 2 && paths[0] == args[1] {
-				err = format.WriteOne(command.OutOrStdout(), outcomes[0])
-			} else {
-				err = format.WriteAll(command.OutOrStdout(), outcomes)
-			}
-			if err != nil {
-				return err
-			}
-			return worstOutcome(outcomes)
-		},
+		Long: "Mark answers to an exercise. EXERCISE is a name in the course, or a folder.\n" +
+			"Each PATH is a file, a folder with a file or folder for each student, or a zip from Canvas or Moodle.\n" +
+			"The status is 1 if a mark is below --fail-under, and 2 if a grading is incomplete.",
+		Example: "  stride grade yax answer.go\n" +
+			"  stride grade --course private --report csv=marks.csv --report html=marks.html yax submissions.zip",
+		Args: cobra.MinimumNArgs(2),
+		RunE: func(command *cobra.Command, args []string) error { return g.run(command, args[0], args[1:]) },
 	}
-	command.Flags().Var(choiceValue[grader.Format]{&format, grader.Formats()}, "format", "how to print the marks")
-	command.Flags().Uint64Var(&options.Seed, "seed", options.Seed, "seed of the inputs, to repeat an earlier grading")
-	command.Flags().Lookup("seed").DefValue = "random"
-	addLimitFlags(command, &options.Limits)
+	flags := command.Flags()
+	flags.StringVar(&g.course, "course", "", "a private course `DIR` to lay over the built-in one")
+	flags.Var(choiceValue[marksheet.Format]{&g.format, marksheet.Formats()}, "format", "how to print the marks")
+	flags.StringArrayVar(&g.reports, "report", nil, "also write the marks as `FORMAT=FILE`; may be repeated")
+	flags.Var(choiceValue[string]{&g.hidden, []string{hiddenMarks, hiddenFeedback, hiddenSkip}}, "hidden", "how much to tell of hidden checks")
+	flags.BoolVar(&g.single, "single", false, "take a folder or zip as one student's, and not as a class")
+	flags.Float64Var(&g.failUnder, "fail-under", 100, "the `PERCENT` below which a mark gives status 1")
+	flags.Var(choicesValue[protocol.Space]{&g.options.Require, protocol.Spaces()}, "require", "spaces on which the results must be right too")
+	addSeedFlag(command, &g.options.Seed)
+	addLimitFlags(command, &g.options.Limits)
+	addSandboxFlags(command, &g.sandbox)
 	return command
 }
 
-// findExercise prefers a built-in exercise, so that a learner's own folder of that name does not hide it.
-func findExercise(name string) (*exercises.Exercise, error) {
-	builtin, err := exercises.Builtin()
-	if err != nil {
-		return nil, err
-	}
-	var names []string
-	for _, exercise := range builtin {
-		if exercise.Name == name {
-			return exercise, nil
-		}
-		names = append(names, exercise.Name)
-	}
-	if info, err := os.Stat(name); err != nil || !info.IsDir() {
-		return nil, fmt.Errorf("%s is neither a folder nor a built-in exercise (%s)", name, strings.Join(names, ", "))
-	}
-	folder, err := filepath.Abs(name)
-	if err != nil {
-		return nil, err
-	}
-	return exercises.Load(os.DirFS(folder), filepath.Base(folder))
+func addSeedFlag(command *cobra.Command, seed *uint64) {
+	command.Flags().Uint64Var(seed, "seed", *seed, "seed of the inputs, to repeat an earlier grading")
+	command.Flags().Lookup("seed").DefValue = "random"
 }
 
-// findSubmissions replaces each folder with the Go files below it.
-func findSubmissions(args []string) (paths []string, err error) {
-	for _, arg := range args {
-		info, err := os.Stat(arg)
-		if err != nil {
+func (g *grading) run(command *cobra.Command, name string, paths []string) error {
+	if g.failUnder < 0 || g.failUnder > 100 || math.IsNaN(g.failUnder) {
+		return errors.New("--fail-under is a percentage, from 0 to 100")
+	}
+	outputs, err := g.outputs(command.OutOrStdout())
+	if err != nil {
+		return err
+	}
+	exercise, err := findExercise(g.course, name)
+	if err != nil {
+		return err
+	}
+	set, err := submissions.Find(paths, g.single)
+	if err != nil {
+		return err
+	}
+	defer set.Close()
+	if len(set.Submissions) > 1 && slices.ContainsFunc(outputs, func(o output) bool { return o.format == marksheet.Gradescope }) {
+		return marksheet.ErrOneSubmission
+	}
+
+	g.sandbox.LongLived, g.options.VisibleOnly = len(set.Submissions) > 1, g.hidden == hiddenSkip
+	var box grader.Sandbox
+	if started, err := sandbox.New(g.sandbox); err != nil {
+		box = noSandbox{err} // every student still gets a row, which says why
+	} else {
+		defer started.Close()
+		box = started
+	}
+	sheet := marksheet.Sheet{Title: exercise.Title, Single: set.Single}
+	sheet.Rows = g.markAll(command.Context(), box, exercise, set.Submissions, command.ErrOrStderr())
+	for _, output := range outputs {
+		var text bytes.Buffer
+		err = errors.Join(err, output.format.Write(&text, sheet), output.write(text.Bytes()))
+	}
+	if err != nil {
+		return err
+	}
+	return g.status(sheet)
+}
+
+type noSandbox struct{ err error }
+
+func (n noSandbox) Run(context.Context, sandbox.Limits, protocol.Job, func(protocol.Report)) protocol.Result {
+	return protocol.Result{Verdict: protocol.Unavailable, Diagnostics: []protocol.Diagnostic{{Message: n.err.Error()}}}
+}
+
+// output is one place that the marks go to.
+type output struct {
+	format marksheet.Format
+	write  func([]byte) error
+}
+
+// outputs finds a mistake in --report before any work is done that it would lose.
+func (g *grading) outputs(stdout io.Writer) ([]output, error) {
+	outputs := []output{{g.format, func(text []byte) error {
+		_, err := stdout.Write(text)
+		return err
+	}}}
+	for _, report := range g.reports {
+		format, path, _ := strings.Cut(report, "=")
+		if err := checkChoice(marksheet.Format(format), marksheet.Formats()); err != nil || path == "" {
+			return nil, fmt.Errorf("--report %s: want FORMAT=FILE, where FORMAT is %s", report, join(marksheet.Formats(), ", "))
+		}
+		if err := canReplace(path); err != nil {
 			return nil, err
 		}
-		if !info.IsDir() {
-			paths = append(paths, arg)
-			continue
-		}
-		found, err := goFilesBelow(arg)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", arg, err)
-		}
-		paths = append(paths, found...)
+		outputs = append(outputs, output{marksheet.Format(format), func(text []byte) error { return replace(path, text) }})
 	}
-	return paths, nil
+	return outputs, nil
 }
 
-// goFilesBelow passes over hidden names, such as the ._ files of a zip made on a
-// Mac. It follows no links, with which a student could hand in the solution.
-func goFilesBelow(folder string) (paths []string, err error) {
-	err = fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case path != "." && strings.HasPrefix(entry.Name(), "."):
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-		case entry.Type().IsRegular() && strings.EqualFold(filepath.Ext(path), ".go"):
-			paths = append(paths, filepath.Join(folder, path))
-		}
-		return nil
-	})
-	if err == nil && len(paths) == 0 {
-		err = errors.New("no Go files")
-	}
-	return paths, err
-}
-
-// gradeAll gives every submission an outcome, in order, whatever befalls the others.
-func gradeAll(ctx context.Context, batch *grader.Batch, paths []string) []grader.Outcome {
-	outcomes := make([]grader.Outcome, len(paths))
+// markAll gives every submission a row, in order, whatever befalls the others. After an interrupt the rest are incomplete.
+func (g *grading) markAll(ctx context.Context, box grader.Sandbox, exercise *exercises.Exercise, class []submissions.Submission, stderr io.Writer) []marksheet.Row {
+	batch := grader.NewBatch(ctx, box, exercise, g.options)
+	rows := make([]marksheet.Row, len(class))
+	done := newMarkingProgress(stderr, len(class))
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, path := range paths {
+	for i, submission := range class {
 		workers.Go(func() error {
-			outcome := &outcomes[i]
-			outcome.File = path
-			file, err := readSource(path)
-			if err == nil {
-				outcome.Report, err = batch.Grade(ctx, file)
-			}
-			outcome.Err = err
+			rows[i] = g.mark(ctx, batch, exercise, submission)
+			done()
 			return nil
 		})
 	}
-	_ = workers.Wait() // the errors are in the outcomes
-	return outcomes
+	_ = workers.Wait() // the errors are in the rows
+	return rows
 }
 
-func worstOutcome(outcomes []grader.Outcome) (worst error) {
-	unmarked := 0
-	for _, outcome := range outcomes {
-		if outcome.Err != nil {
-			unmarked++
-		} else if !outcome.Report.FullMarks() {
+func (g *grading) mark(ctx context.Context, batch *grader.Batch, exercise *exercises.Exercise, s submissions.Submission) marksheet.Row {
+	row := marksheet.Row{Student: s.Student, ID: s.ID, Late: s.Late, Status: marksheet.Marked, Report: batch.Blank(s.Path)}
+	answer, notes, err := s.Answer(exercise)
+	if err == nil {
+		row.Report, err = batch.Grade(ctx, answer)
+	}
+	switch {
+	case errors.As(err, new(submissions.Refusal)):
+		row.Status, row.Message = marksheet.Refused, err.Error()
+	case errors.Is(err, context.Canceled):
+		row.Status, row.Message = marksheet.Incomplete, "grading was interrupted"
+	case err != nil:
+		row.Status, row.Message = marksheet.Incomplete, err.Error()
+	}
+	level := grader.Marks
+	if g.hidden == hiddenFeedback {
+		level = grader.Everything
+	}
+	row.Report = row.Disclose(level)
+	row.Notes = append(notes, row.Notes...)
+	return row
+}
+
+// newMarkingProgress returns a function to call after each submission. It rewrites one line on a terminal, and adds few to a log.
+func newMarkingProgress(stderr io.Writer, total int) func() {
+	interval, end := 10*time.Second, "\n"
+	if file, ok := stderr.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode()&os.ModeCharDevice != 0 {
+			interval, end = 100*time.Millisecond, "\r"
+		}
+	}
+	var mu sync.Mutex
+	count, shown := 0, time.Now()
+	return func() {
+		mu.Lock()
+		defer mu.Unlock()
+		if count++; count == total && total > 1 {
+			_, _ = fmt.Fprintf(stderr, "graded %d of %d\n", count, total)
+		} else if time.Since(shown) > interval && count < total {
+			_, _ = fmt.Fprintf(stderr, "graded %d of %d%s", count, total, end)
+			shown = time.Now()
+		}
+	}
+}
+
+func (g *grading) status(sheet marksheet.Sheet) (worst error) {
+	var incomplete []marksheet.Row
+	for _, row := range sheet.Rows {
+		if row.Status == marksheet.Incomplete {
+			incomplete = append(incomplete, row)
+		} else if 100*float64(row.Score) < g.failUnder*float64(row.MaxScore) {
 			worst = errLearner
 		}
 	}
-	if unmarked > 0 {
-		return fmt.Errorf("%d of %d submissions could not be marked", unmarked, len(outcomes))
+	if len(incomplete) > 0 {
+		return fmt.Errorf("grading is incomplete for %d of %d: %s", len(incomplete), len(sheet.Rows), incomplete[0].Reason())
 	}
 	return worst
 }

@@ -2,38 +2,36 @@
 //
 // An exercise is a folder:
 //
-//	exercise.toml   the title, the hints and the checks
+//	exercise.toml   the title, the hints, and the cases and checks that learners see
+//	hidden.toml     further cases and checks, which they do not; optional
 //	statement.md    what the learner is asked to do
 //	starter.go      what the learner begins with
 //	solution.go     the reference answer
-//	driver.go       builds inputs from a seed, calls an answer and records what it gave
-//	wrong/*.go      known wrong answers, none of which may earn full marks
+//	driver.go       draws the inputs of a case, calls an answer and records what it gave
+//	right/*.go      other answers, all of which must earn full marks
+//	wrong/*.go      known wrong answers, none of which may
+//	take-home/*     files that are revealed with the solution
 //
 // The Go files begin with "//go:build ignore" so that they can share a folder.
 // Learners do not see that line.
+//
+// A folder that was exported for students has [RecordingName] in place of the
+// solution, and nothing else that is secret.
 package exercises
 
 import (
-	"bytes"
-	"embed"
-	"errors"
+	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"io/fs"
-	"path"
-	"strings"
-
-	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"regexp"
+	"slices"
 
 	"stride/runtime/protocol"
 )
 
-//go:embed yax
-var builtin embed.FS
-
 // Exercise is a task and the means to mark it. Only Name, Title, Statement,
-// Starter and Hints are for learners' eyes.
+// Starter, Hints and the visible checks are for learners' eyes.
 type Exercise struct {
 	Name      string // of its folder
 	Title     string
@@ -41,132 +39,79 @@ type Exercise struct {
 	Hints     []string // Markdown, the gentlest first
 	Starter   protocol.File
 
-	Solution protocol.File
+	// Version changes with anything that can change a mark, and with nothing else.
+	Version string
+	// Native lets answers hold hand-written CUDA or HIP kernels.
+	Native    bool
+	Tolerance Tolerance
+	Groups    []Group
+	// Checks has the visible ones first.
+	Checks []Check
+
 	Driver   protocol.File
-	Wrong    []protocol.File
-	Checks   []Check
+	Solution protocol.File
+	// Recording stands in for the Solution of an exported exercise.
+	Recording []byte
+	Right     []protocol.File
+	Wrong     []WrongAnswer
+	TakeHome  []protocol.File
+
+	// Folder has the files that it was loaded from.
+	Folder fs.FS
+}
+
+// WrongAnswer is a known mistake or cheat. Comments in it may say what it deserves, and what its cause is:
+//
+//	// want 60 "part of the feedback"
+//	// cause: The last row is left out.
+type WrongAnswer struct {
+	protocol.File
+	// Score is -1 if it names none.
+	Score    int
+	Feedback string
+	// Cause is told to a learner whose answer gives the same wrong results.
+	Cause string
 }
 
 // MaxScore is the sum of the checks' points.
-func (e *Exercise) MaxScore() (points int) {
-	for _, check := range e.Checks {
+func (e *Exercise) MaxScore() int { return Points(e.Checks) }
+
+// HiddenScore is the part of MaxScore that hidden checks give.
+func (e *Exercise) HiddenScore() int { return e.MaxScore() - Points(e.VisibleChecks()) }
+
+// VisibleChecks are those that learners may know of.
+func (e *Exercise) VisibleChecks() []Check {
+	return slices.DeleteFunc(slices.Clone(e.Checks), func(c Check) bool { return c.Hidden })
+}
+
+// Points is the most that checks can give.
+func Points(checks []Check) (points int) {
+	for _, check := range checks {
 		points += check.Points
 	}
 	return points
 }
 
-// Builtin returns the exercises of the built-in course.
-func Builtin() ([]*Exercise, error) { return LoadAll(builtin) }
-
-// LoadAll loads each folder of fsys that has an exercise.toml, in order of name.
-func LoadAll(fsys fs.FS) ([]*Exercise, error) {
-	manifests, err := fs.Glob(fsys, "*/"+manifestName)
-	if err != nil {
-		return nil, err
+// Functions names what an answer must define: the functions that the driver declares without a body.
+func (e *Exercise) Functions() (names []string) {
+	bodiless := regexp.MustCompile(`(?m)^func (\w+)\((?:[^{\n]*[^{,(\s]|[^{]*?\n\)[^{\n]*)$`)
+	for _, match := range bodiless.FindAllSubmatch(e.Driver.Source, -1) {
+		names = append(names, string(match[1]))
 	}
-	var all []*Exercise
-	for _, manifest := range manifests {
-		name := path.Dir(manifest)
-		folder, err := fs.Sub(fsys, name)
-		if err != nil {
-			return nil, err
-		}
-		exercise, err := Load(folder, name)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, exercise)
-	}
-	return all, nil
+	return names
 }
 
-const manifestName = "exercise.toml"
-
-// Load reads the exercise whose files are at the root of folder.
-func Load(folder fs.FS, name string) (*Exercise, error) {
-	exercise, err := load(folder, name)
-	if err != nil {
-		return nil, fmt.Errorf("exercise %s: %w", name, err)
+func (e *Exercise) version() string {
+	checks := slices.Clone(e.Checks)
+	for i := range checks {
+		checks[i].Advice = ""
 	}
-	return exercise, nil
+	return Digest(e.Native, e.Tolerance, e.Groups, checks, e.Driver.Source, e.Solution.Source, e.Recording)
 }
 
-func load(folder fs.FS, name string) (*Exercise, error) {
-	manifest, err := readManifest(folder)
-	if err != nil {
-		return nil, err
-	}
-	var problems []error
-	read := func(name string) protocol.File {
-		text, err := readText(folder, name)
-		problems = append(problems, err)
-		return protocol.File{Name: name, Source: text}
-	}
-	e := &Exercise{
-		Name:      name,
-		Title:     manifest.Title,
-		Hints:     manifest.Hints,
-		Checks:    manifest.Checks,
-		Statement: string(read("statement.md").Source),
-		Starter:   read("starter.go"),
-		Solution:  read("solution.go"),
-		Driver:    read("driver.go"),
-	}
-	e.Starter.Name = name + ".go"
-	e.Starter.Source = bytes.TrimLeft(bytes.TrimPrefix(e.Starter.Source, []byte("//go:build ignore\n")), "\n")
-	wrong, err := fs.Glob(folder, "wrong/*.go")
-	for _, name := range wrong {
-		e.Wrong = append(e.Wrong, read(name))
-	}
-	if err := errors.Join(append(problems, err)...); err != nil {
-		return nil, err
-	}
-	return e, nil
-}
-
-type manifest struct {
-	Title  string   `toml:"title"`
-	Hints  []string `toml:"hints"`
-	Checks []Check  `toml:"check"`
-}
-
-func readManifest(folder fs.FS) (m manifest, err error) {
-	text, err := readText(folder, manifestName)
-	if err != nil {
-		return m, err
-	}
-	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&m); err != nil {
-		return m, locate(err)
-	}
-	if m.Title == "" {
-		return m, errors.New(manifestName + ": no title")
-	}
-	if err := validateChecks(m.Checks); err != nil {
-		return m, fmt.Errorf("%s: %w", manifestName, err)
-	}
-	return m, nil
-}
-
-// locate gives a decoding error its position in the manifest.
-func locate(err error) error {
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		first := unknown.Errors[0]
-		line, column := first.Position()
-		return fmt.Errorf("%s:%d:%d: unknown key %s", manifestName, line, column, strings.Join(first.Key(), "."))
-	}
-	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, column := malformed.Position()
-		return fmt.Errorf("%s:%d:%d: %w", manifestName, line, column, err)
-	}
-	return fmt.Errorf("%s: %w", manifestName, err)
-}
-
-// readText returns UTF-8 with plain line ends, however an editor saved the file.
-func readText(folder fs.FS, name string) ([]byte, error) {
-	saved, err := fs.ReadFile(folder, name)
-	if err != nil {
-		return nil, err
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), saved)
-	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), err
+// Digest is a short hash of parts of an exercise.
+func Digest(parts ...any) string {
+	hash := sha256.New()
+	_ = json.NewEncoder(hash).Encode(parts) // validation has refused NaN, which alone would not encode
+	return fmt.Sprintf("%.6x", hash.Sum(nil))
 }

@@ -1,19 +1,25 @@
 // Package grader marks answers to exercises.
 //
-// An exercise's driver builds inputs from a seed, calls an answer and records
+// An exercise's driver draws inputs from a seed, calls an answer and records
 // what it gave. It runs in one sandboxed runner with the solution and in
-// another with the submission. Only the seed goes in, and only records and
-// events come out. They are compared here, in a process that holds no
+// another with the submission. Only cases and the seed go in, and only records
+// and events come out. They are compared here, in a process that holds no
 // learner's code, so no expected value is ever within a submission's reach.
 //
-// A learner's failure or a limit is part of the Report. Stride's own failure,
-// or a faulty exercise, is an error and gives no mark at all.
+// The visible checks make one paper and the hidden checks another. Papers share
+// no runner, and all that is kept of a hidden one is its marks and, apart, its feedback.
+//
+// A learner's failure or a limit is part of the Report. Stride's own failure, a
+// missing GPU, a noisy machine or a faulty exercise is an error: the grading is
+// incomplete, and there is no mark.
 package grader
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"time"
 
@@ -22,92 +28,200 @@ import (
 	"stride/sandbox"
 )
 
+// Sandbox runs a job in a fresh runner, as [sandbox.Sandbox] does.
+type Sandbox interface {
+	Run(ctx context.Context, limits sandbox.Limits, job protocol.Job, report func(protocol.Report)) protocol.Result
+}
+
 // Options are the conditions of a Batch.
 type Options struct {
 	Seed   uint64
 	Limits sandbox.Limits
+	// VisibleOnly leaves the hidden checks out.
+	VisibleOnly bool
+	// Require names spaces on which every results check must hold too.
+	Require []protocol.Space
+	// Machine is shared by the batches that share cores. If it is nil, the batch has its own.
+	Machine *Machine
 }
 
+// Machine lets a speed check run while no other grading does. Its zero value is ready.
+type Machine struct{ turns sync.RWMutex }
+
 // DefaultOptions have a fresh seed, so that earlier feedback gives no answer away.
-// The limits are far above an answer's needs, so that a busy machine changes no mark.
+// The limits are far above an answer's needs.
 func DefaultOptions() Options {
 	return Options{
 		Seed:   rand.Uint64(),
-		Limits: sandbox.Limits{Time: 10 * time.Second, Memory: 512 << 20, Output: 4 << 20},
+		Limits: sandbox.Limits{Time: 10 * time.Second, Memory: 256 << 20, Output: 32 << 20},
 	}
 }
 
 // Grade marks one submission, with the default options.
-func Grade(ctx context.Context, box *sandbox.Sandbox, exercise *exercises.Exercise, file protocol.File) (Report, error) {
+func Grade(ctx context.Context, box Sandbox, exercise *exercises.Exercise, file protocol.File) (Report, error) {
 	return NewBatch(ctx, box, exercise, DefaultOptions()).Grade(ctx, file)
 }
 
 // Batch marks any number of submissions against one run of the solution. It is safe for concurrent use.
 type Batch struct {
-	box       *sandbox.Sandbox
-	exercise  *exercises.Exercise
-	options   Options
-	reference func() (*transcript, error)
+	box      Sandbox
+	exercise *exercises.Exercise
+	options  Options
+	papers   []*paper
+	// undisclosed counts the points of the checks that are left out.
+	undisclosed int
+	ready       func() error
+	known       []knownMistake
 }
 
 // NewBatch starts the solution's run, which ctx can cancel, and does not wait for it.
-func NewBatch(ctx context.Context, box *sandbox.Sandbox, exercise *exercises.Exercise, options Options) *Batch {
+func NewBatch(ctx context.Context, box Sandbox, exercise *exercises.Exercise, options Options) *Batch {
+	if options.Machine == nil {
+		options.Machine = new(Machine)
+	}
 	b := &Batch{box: box, exercise: exercise, options: options}
-	b.reference = sync.OnceValues(func() (*transcript, error) {
-		reference := b.run(ctx, exercise.Solution)
-		if err := ctx.Err(); err != nil {
-			return nil, err
+	if exercise.Recording != nil {
+		err := b.replay()
+		b.ready = func() error { return err }
+		return b
+	}
+
+	visible := exercise.VisibleChecks()
+	b.papers = []*paper{newPaper(exercise, visible, options.Require)}
+	if options.VisibleOnly {
+		b.undisclosed = exercise.HiddenScore()
+	} else if hidden := exercise.Checks[len(visible):]; len(hidden) > 0 {
+		b.papers = append(b.papers, newPaper(exercise, hidden, options.Require))
+	}
+	b.known = b.knownMistakes(ctx)
+	b.ready = sync.OnceValue(func() error {
+		for _, p := range b.papers {
+			if err := b.sitSolution(ctx, p); err != nil {
+				return fmt.Errorf("exercise %s cannot be graded: %w", exercise.Name, err)
+			}
 		}
-		if err := validateReference(exercise, reference); err != nil {
-			return nil, fmt.Errorf("exercise %s cannot be graded: %w", exercise.Name, err)
-		}
-		return reference, nil
+		return nil
 	})
-	go func() { _ = b.Err() }() // Grade collects it
+	go func() { _ = b.ready() }() // Grade collects it
 	return b
 }
 
 // Err waits for the solution's run, and says why nothing can be marked against it.
-func (b *Batch) Err() error {
-	_, err := b.reference()
-	return err
+func (b *Batch) Err() error { return b.ready() }
+
+// Blank is the report of a submission of which nothing has been checked.
+func (b *Batch) Blank(name string) Report {
+	report := Report{Exercise: b.exercise.Name, Version: b.exercise.Version, File: name, Seed: b.options.Seed, HiddenPoints: b.undisclosed}
+	for _, p := range b.papers {
+		report.MaxScore += exercises.Points(p.checks)
+	}
+	return report
 }
 
-// Grade marks a submission. If it returns an error, the submission has no mark, which is not a mark of 0.
+// Grade marks a submission. If it returns an error, the grading is incomplete
+// and the submission has no mark, which is not a mark of 0.
 func (b *Batch) Grade(ctx context.Context, file protocol.File) (Report, error) {
-	submission := b.run(ctx, file)
-	reference, err := b.reference()
-	switch {
-	case ctx.Err() != nil:
-		return Report{}, ctx.Err()
-	case err != nil:
-		return Report{}, err
-	case submission.result.Verdict.Blame() == protocol.BlameStride:
-		return Report{}, submission.failure()
+	report, err := b.grade(ctx, file)
+	if err != nil {
+		return b.Blank(file.Name), err
 	}
-	report := mark(b.exercise, reference, submission)
-	report.File, report.Seed = file.Name, b.options.Seed
 	return report, nil
 }
 
-func (b *Batch) run(ctx context.Context, answer protocol.File) *transcript {
-	job := protocol.Job{
-		Kind:   protocol.Exam,
-		File:   answer,
-		Driver: driverOf(b.exercise),
-		Seed:   b.options.Seed,
-		// Several workers show up an answer that needs there to be one. They are
-		// interpreted and take turns, so no mark depends on how threads interleave.
-		Space:         protocol.Threads,
-		Tools:         []protocol.Tool{protocol.EventLog},
-		CountAccesses: true,
+func (b *Batch) grade(ctx context.Context, file protocol.File) (Report, error) {
+	candidate := &candidate{Batch: b, file: file}
+	attempts := make([]*attempt, len(b.papers))
+	var failure error
+	for i, p := range b.papers {
+		if attempts[i], failure = candidate.sit(ctx, p); failure != nil {
+			break
+		}
 	}
-	t := newTranscript()
-	t.finish(b.box.Run(ctx, b.options.Limits, job, t.add))
-	return t
+	// The solution's failure explains the submission's, so it comes first.
+	for _, err := range []error{ctx.Err(), b.ready(), failure} {
+		if err != nil {
+			return Report{}, err
+		}
+	}
+
+	report := b.Blank(file.Name)
+	if len(attempts) > 0 {
+		attempts[0].describe(&report, b.driver().Name)
+	}
+	for i, p := range b.papers {
+		for _, check := range p.checks {
+			result, err := b.mark(ctx, check, p, attempts[i], file, report)
+			if err != nil {
+				return Report{}, fmt.Errorf("%s could not run: %w", nameOf(check), err)
+			}
+			report.Score += result.Score
+			report.Checks = append(report.Checks, result)
+		}
+	}
+	if report.Output != "" && slices.ContainsFunc(report.Checks, func(c CheckResult) bool { return c.counted && !c.Passed && !c.Hidden }) {
+		report.Notes = append(report.Notes, "The answer prints. Reading a View in order to print it counts as any other read does, so take debugging prints out.")
+	}
+	return report, ctx.Err()
 }
 
-// driverOf names the driver after its exercise, so that a submission called driver.go is not taken for it.
-func driverOf(exercise *exercises.Exercise) *protocol.File {
-	return &protocol.File{Name: exercise.Name + "/" + exercise.Driver.Name, Source: exercise.Driver.Source}
+func nameOf(check exercises.Check) string {
+	if check.Hidden {
+		return "a hidden check"
+	}
+	return fmt.Sprintf("check %q", check.Name)
+}
+
+// run runs cases in one runner. Its error is Stride's own failure.
+func (b *Batch) run(ctx context.Context, job protocol.Job) (*transcript, error) {
+	t := newTranscript(job.Space)
+	t.finish(b.box.Run(ctx, b.options.Limits, job, t.add))
+	switch verdict := t.result.Verdict; {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case verdict == protocol.Unavailable:
+		return nil, unavailable{t.failure()}
+	case verdict == protocol.Interrupted || verdict.Blame() == protocol.BlameStride:
+		return nil, t.failure()
+	}
+	return t, nil
+}
+
+// unavailable is a space that does not work here. No learner's code has run, so its message holds no secret.
+type unavailable struct{ error }
+
+// errHidden stands for a failure whose own message could quote a hidden case.
+var errHidden = errors.New("a hidden check could not run; its author can see why by moving it to " + exercises.ManifestName)
+
+// runShared is run, at a time when no speed check is running.
+func (b *Batch) runShared(ctx context.Context, answer protocol.File, s sitting) (*transcript, error) {
+	b.options.Machine.turns.RLock()
+	defer b.options.Machine.turns.RUnlock()
+	job := b.job(answer, s)
+	// A mark must not depend on the C compiler, the number of cores or how threads interleave.
+	job.CountAccesses = s.space == protocol.Threads
+	if s.space == protocol.Sim {
+		job.Tools = []protocol.Tool{protocol.EventLog}
+		job.Space, job.CountAccesses = protocol.Threads, true
+	}
+	t, err := b.run(ctx, job)
+	if t != nil {
+		t.space = s.space
+		for _, trial := range t.trials {
+			trial.space = s.space
+		}
+	}
+	return t, err
+}
+
+func (b *Batch) job(answer protocol.File, s sitting) protocol.Job {
+	job := protocol.Job{Kind: protocol.Exam, File: answer, Driver: b.driver(), Seed: b.options.Seed, Space: s.space, AllowNative: b.exercise.Native}
+	for _, q := range s.questions {
+		job.Cases = append(job.Cases, q.Case)
+	}
+	return job
+}
+
+// driver is named after its exercise, so that a submission called driver.go is not taken for it.
+func (b *Batch) driver() *protocol.File {
+	return &protocol.File{Name: "exercise " + b.exercise.Name + "/" + b.exercise.Driver.Name, Source: b.exercise.Driver.Source}
 }

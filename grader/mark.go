@@ -1,91 +1,144 @@
 package grader
 
 import (
-	"errors"
+	"cmp"
+	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"stride/exercises"
 	"stride/runtime/protocol"
 )
 
-// mark applies an exercise's checks to a submission's run.
-func mark(exercise *exercises.Exercise, reference, submission *transcript) Report {
-	report := Report{
-		Exercise:    exercise.Name,
-		MaxScore:    exercise.MaxScore(),
-		Verdict:     submission.result.Verdict,
-		Diagnostics: learnerDiagnostics(submission.result.Diagnostics, driverOf(exercise).Name),
-		Output:      submission.printed(),
-	}
-	passed := map[string]bool{}
-	valuesWrong := false
-	for _, check := range exercise.Checks {
-		result := CheckResult{Name: check.Name, MaxScore: check.Points}
-		switch {
-		case len(submission.trials) == 0:
-			result.Feedback = "not checked, since the program did not run"
-		case check.Needs != "" && !passed[check.Needs]:
-			result.Feedback = fmt.Sprintf("not checked until %q passes", check.Needs)
-		default:
-			result.Feedback, result.Advice = judge(check, reference, submission)
-		}
-		if result.Passed = result.Feedback == ""; result.Passed {
-			result.Score = check.Points
-		} else if check.Kind == exercises.Values {
-			// One mistake fails many checks, and advice on the later ones would point away from it.
-			if valuesWrong {
-				result.Advice = ""
-			}
-			valuesWrong = true
-		}
-		passed[check.Name] = result.Passed
-		report.Score += result.Score
-		report.Checks = append(report.Checks, result)
-	}
-	return report
+// fault is why a case fails a check. The zero fault is none.
+type fault struct {
+	text string
+	// cause is the likely reason, where it can be recognised.
+	cause string
+	// secondHand says that another check has the first-hand account, so this one's advice would mislead.
+	secondHand bool
 }
 
-// judge describes the first case that fails a check. It returns nothing if the check passes.
-func judge(check exercises.Check, reference, submission *transcript) (feedback, advice string) {
-	judged := 0
-	for _, want := range reference.selected(check) {
-		got := submission.trial(want.name)
-		if got == nil || !got.finished {
-			if check.Kind != exercises.Values {
-				continue
-			}
-			if got == nil {
-				return notReached(submission), ""
-			}
-			return want.name + ": " + describeEnding(submission.result.Verdict), check.Advice
-		}
-		if fault, advice := findFault(check, want, got, submission.views); fault != "" {
-			return want.name + ": " + fault, advice
-		}
-		judged++
-	}
-	if judged == 0 {
-		return notReached(submission), ""
-	}
-	return "", ""
+// judgement is a check's share of points, and the fault of its smallest failing case.
+type judgement struct {
+	fault
+	earned, outOf int
+	// wrong is the submission's trial, if its results were wrong.
+	wrong *trial
 }
 
-func findFault(check exercises.Check, want, got *trial, views map[int]protocol.Event) (fault, advice string) {
-	switch check.Kind {
-	case exercises.Values:
-		return wrongValue(check, want, got)
-	case exercises.Unchanged:
-		return changedInput(check, want, got), check.Advice
-	case exercises.Launch:
-		return wrongLaunch(check.View, want, got, views), check.Advice
+// mark judges one check. The report has the checks before it.
+func (b *Batch) mark(ctx context.Context, check exercises.Check, p *paper, a *attempt, file protocol.File, report Report) (CheckResult, error) {
+	j := judgement{outOf: 1}
+	unmet := slices.IndexFunc(report.Checks, func(c CheckResult) bool { return !c.Passed && slices.Contains(check.Needs, c.Name) })
+	switch {
+	case unmet >= 0:
+		j.fault = fault{text: fmt.Sprintf("not checked until %q passes", report.Checks[unmet].Name), secondHand: true}
+	case check.Kind == exercises.Speed:
+		var err error
+		if j, err = b.race(ctx, check, file); err != nil {
+			return CheckResult{}, err
+		}
 	default:
-		return hostLoop(want, got), check.Advice
+		j = b.judge(check, p, a)
 	}
+
+	result := CheckResult{
+		Name: check.Name, Hidden: check.Hidden, MaxScore: check.Points, Score: check.Points * j.earned / j.outOf,
+		Passed: j.earned == j.outOf, Feedback: j.text, counted: check.Kind.Simulated() && !j.secondHand,
+	}
+	// One mistake makes many results wrong, and advice on the later ones would point away from it.
+	follows := check.Kind == exercises.Results && slices.ContainsFunc(report.Checks, func(c CheckResult) bool { return c.Advice != "" })
+	if !result.Passed && !j.secondHand && !follows {
+		if j.wrong != nil && !check.Hidden {
+			j.cause = cmp.Or(b.recognise(j.wrong, a), j.cause)
+		}
+		result.Advice = cmp.Or(j.cause, check.Advice)
+	}
+	if check.Hidden {
+		result.Withheld, result.Feedback, result.Advice = strings.TrimSpace(result.Feedback+"\n"+result.Advice), "", ""
+	}
+	return result, nil
 }
 
-func notReached(submission *transcript) string {
-	return "not checked, since the run ended at " + submission.current().name
+// judge applies a check to each of its cases, from the smallest up.
+func (b *Batch) judge(check exercises.Check, p *paper, a *attempt) (j judgement) {
+	trials := p.covered(check)
+	slices.SortStableFunc(trials, func(a, b *trial) int { return cmp.Compare(a.inputBytes, b.inputBytes) })
+	failed := map[string]bool{}
+	for _, want := range trials {
+		got := a.trial(want.space, want.name)
+		f := b.findFault(check, want, got, a)
+		failed[want.name] = failed[want.name] || f.text != ""
+		// A case that did not run is blamed only if none that ran can be.
+		if f.text != "" && (j.text == "" || j.secondHand && !f.secondHand) {
+			j.fault, j.wrong = f, nil
+			if got != nil {
+				j.text = want.title() + ": " + f.text
+			}
+			if check.Kind == exercises.Results && got != nil && got.finished {
+				j.wrong = got
+			}
+		}
+	}
+	if finding := a.finding(b.driver().Name); check.Kind == exercises.Clean && finding != "" {
+		j.fault = fault{text: finding}
+	}
+
+	if j.outOf = 1; check.Partial {
+		j.outOf = len(failed)
+		for _, failed := range failed {
+			if !failed {
+				j.earned++
+			}
+		}
+	} else if j.text == "" {
+		j.earned = 1
+	}
+	return j
+}
+
+func (t *trial) title() string {
+	if t.space == protocol.Threads {
+		return t.name
+	}
+	return fmt.Sprintf("%s, on %s", t.name, t.space)
+}
+
+func (b *Batch) findFault(check exercises.Check, want, got *trial, a *attempt) fault {
+	switch {
+	case got == nil:
+		return fault{text: "not checked, since " + cmp.Or(a.excuse, "an earlier case did not finish"), secondHand: true}
+	case !got.finished:
+		return fault{text: describeEnding(got.ending), secondHand: check.Kind != exercises.Results}
+	case check.Kind == exercises.Unchanged:
+		return changedInput(check.Records, want, got)
+	}
+	// Whatever is counted must have given the right results, or a launch for show would earn the points.
+	f := wrongResult(check.Records, b.exercise.Tolerance, want, got)
+	if f.text != "" || check.Kind == exercises.Results {
+		f.secondHand = check.Kind == exercises.Structure || check.Kind == exercises.Cost
+		return f
+	}
+	return fault{text: wrongStructure(check, want, got)}
+}
+
+// finding is the first mistake that the simulated GPU found.
+func (a *attempt) finding(driver string) string {
+	for _, run := range a.runs {
+		if run.result.Verdict == protocol.Flawed {
+			for _, d := range learnerDiagnostics(run.result.Diagnostics, driver) {
+				summary, _, _ := strings.Cut(d.Message, "\n")
+				if d.Line > 0 {
+					return fmt.Sprintf("line %d: %s", d.Line, summary)
+				}
+				return summary
+			}
+			return describeEnding(protocol.Flawed)
+		}
+	}
+	return ""
 }
 
 func describeEnding(verdict protocol.Verdict) string {
@@ -94,80 +147,17 @@ func describeEnding(verdict protocol.Verdict) string {
 		return "a kernel was refused"
 	case protocol.Panicked:
 		return "the program panicked"
+	case protocol.Flawed:
+		return "the simulated GPU found a mistake"
 	case protocol.TimeLimit:
 		return "the program ran out of time"
 	case protocol.MemoryLimit:
 		return "the program ran out of memory"
 	case protocol.OutputLimit:
-		return "the program produced too much output, or too many launches"
+		return "the program printed too much, or made too many launches"
 	case protocol.StackLimit:
 		return "the program's calls were nested too deeply"
 	default:
 		return "the program did not finish"
 	}
-}
-
-// learnerDiagnostics leaves out positions in the driver, which a learner cannot look at.
-func learnerDiagnostics(diagnostics []protocol.Diagnostic, driver string) []protocol.Diagnostic {
-	inDriver := func(p protocol.Position) bool { return p.File == driver }
-	var kept []protocol.Diagnostic
-	for _, d := range diagnostics {
-		d.Callers = slices.DeleteFunc(slices.Clone(d.Callers), inDriver)
-		if inDriver(d.Position) {
-			d.Position = protocol.Position{}
-		}
-		kept = append(kept, d)
-	}
-	return kept
-}
-
-// validateReference catches an author's mistakes that would make a check pass, or fail, whatever the answer.
-func validateReference(exercise *exercises.Exercise, reference *transcript) error {
-	if reference.result.Verdict != protocol.OK {
-		return fmt.Errorf("its solution failed: %w", reference.failure())
-	}
-	for _, trial := range reference.trials {
-		if reference.trial(trial.name) != trial {
-			return fmt.Errorf("its driver has two cases named %q", trial.name)
-		}
-		if !slices.ContainsFunc(exercise.Checks, func(check exercises.Check) bool {
-			return check.Kind == exercises.Values && slices.Contains(reference.selected(check), trial)
-		}) {
-			return fmt.Errorf("no check compares the values of case %q", trial.name)
-		}
-	}
-	for _, check := range exercise.Checks {
-		if err := validateCheck(check, reference); err != nil {
-			return fmt.Errorf("check %q: %w", check.Name, err)
-		}
-	}
-	return nil
-}
-
-func validateCheck(check exercises.Check, reference *transcript) error {
-	trials := reference.selected(check)
-	if len(trials) == 0 {
-		return fmt.Errorf("no case begins with %q", check.Cases)
-	}
-	needed := check.Records
-	if check.Kind == exercises.Launch || check.Kind == exercises.NoHostLoop {
-		needed = []string{exercises.CallRecord}
-	}
-	for _, trial := range trials {
-		for _, name := range needed {
-			if _, ok := trial.records[name]; !ok {
-				return fmt.Errorf("case %q has no record %q", trial.name, name)
-			}
-		}
-	}
-	if check.Kind == exercises.Launch && !slices.ContainsFunc(trials, func(t *trial) bool {
-		_, ok := t.firstLaunchReading(check.View)
-		return ok
-	}) {
-		return fmt.Errorf("no launch of the solution reads a View labelled %q", check.View)
-	}
-	if fault, _ := judge(check, reference, reference); fault != "" {
-		return errors.New("the solution fails it: " + fault)
-	}
-	return nil
 }

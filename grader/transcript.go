@@ -3,51 +3,79 @@ package grader
 import (
 	"errors"
 	"fmt"
-	"math"
+	"slices"
 	"strings"
+	"time"
 
-	"stride/exercises"
 	"stride/runtime/protocol"
 )
 
 // maxOutputBytes is how much of a submission's printing its report keeps.
 const maxOutputBytes = 2 << 10
 
-// transcript is all that came out of one run of a driver.
+// transcript is all that came out of one runner.
 type transcript struct {
+	space  protocol.Space
 	trials []*trial
-	views  map[int]protocol.Event // the allocation of each View
 	output []byte
 	result protocol.Result
 }
 
-// trial is one case of a driver.
+// trial is one case, as one answer did it on one space.
 type trial struct {
-	name     string
-	records  map[string][]float64
+	name    string
+	space   protocol.Space
+	records []protocol.Record // what was produced and what was kept
+	// ending is the verdict of the run, if that ended before the trial had finished.
 	finished bool
+	ending   protocol.Verdict
 
-	inputs  map[string][]int // the Views that the driver allocated before the call, by label
-	called  bool
+	inputs     map[string][]int // the Views that the driver allocated, by label
+	inputBytes int64
+	calls      int
+	events     []protocol.Event // what the answer did
+
 	calling bool
-	events  []protocol.Event // what the answer did
+	called  time.Time
+	// seconds is the time of the calls by the runner's clock, and observed by ours.
+	seconds, observed float64
 }
 
-func newTranscript() *transcript { return &transcript{views: map[int]protocol.Event{}} }
+func newTranscript(space protocol.Space) *transcript { return &transcript{space: space} }
 
 func (t *transcript) add(report protocol.Report) {
-	switch {
+	switch current := t.current(); {
 	case report.Output != nil:
 		data := report.Output.Data
 		t.output = append(t.output, data[:min(len(data), maxOutputBytes+1-len(t.output))]...)
+	case report.Record != nil && report.Record.Kind == protocol.CaseBegun:
+		t.trials = append(t.trials, &trial{name: report.Record.Case, space: t.space, inputs: map[string][]int{}})
+	case current == nil || current.finished:
 	case report.Record != nil:
-		t.addRecord(*report.Record)
-	case report.Event != nil:
-		t.addEvent(*report.Event)
+		current.addRecord(*report.Record)
+	case report.Event != nil && current.calling:
+		current.events = append(current.events, *report.Event)
+	case report.Event != nil && report.Event.Kind == protocol.Allocate:
+		current.inputs[report.Event.Label] = append(current.inputs[report.Event.Label], report.Event.View)
 	}
 }
 
-// current returns the trial under way, or nil before the first.
+func (t *trial) addRecord(record protocol.Record) {
+	switch record.Kind {
+	case protocol.Called:
+		t.calling, t.called, t.inputBytes = true, time.Now(), record.InputBytes
+		t.calls++
+	case protocol.Returned:
+		t.calling = false
+		t.seconds, t.observed = t.seconds+record.Seconds, t.observed+time.Since(t.called).Seconds()
+	case protocol.CaseEnded:
+		t.finished = true
+	default:
+		t.records = append(t.records, record)
+	}
+}
+
+// current returns the last trial that began, or nil before the first.
 func (t *transcript) current() *trial {
 	if len(t.trials) == 0 {
 		return nil
@@ -55,62 +83,71 @@ func (t *transcript) current() *trial {
 	return t.trials[len(t.trials)-1]
 }
 
-func (t *transcript) addRecord(record protocol.Record) {
-	current := t.current()
-	if record.Name == "" || current == nil {
-		if current != nil {
-			current.finished = true
-		}
-		current = &trial{name: record.Case, records: map[string][]float64{}, inputs: map[string][]int{}}
-		t.trials = append(t.trials, current)
-	}
-	current.calling = record.Name == exercises.CallRecord
-	current.called = current.called || current.calling
-	values := current.records[record.Name]
-	for _, bits := range record.Bits {
-		values = append(values, math.Float64frombits(bits))
-	}
-	current.records[record.Name] = values
-}
-
-func (t *transcript) addEvent(event protocol.Event) {
-	if event.Kind == protocol.Allocate {
-		t.views[event.View] = event
-	}
-	switch current := t.current(); {
-	case current == nil:
-	case current.calling:
-		current.events = append(current.events, event)
-	case event.Kind == protocol.Allocate && !current.called:
-		current.inputs[event.Label] = append(current.inputs[event.Label], event.View)
-	}
-}
-
 func (t *transcript) finish(result protocol.Result) {
 	t.result = result
-	if last := t.current(); last != nil {
-		last.finished = result.Verdict == protocol.OK
+	if last := t.current(); last != nil && !last.finished {
+		last.ending = result.Verdict
 	}
 }
 
-// trial returns the case of that name, or nil if the run did not reach it.
-func (t *transcript) trial(name string) *trial {
-	for _, trial := range t.trials {
-		if trial.name == name {
-			return trial
+// failure describes a run that did not end well.
+func (t *transcript) failure() error {
+	if len(t.result.Diagnostics) == 0 {
+		return fmt.Errorf("the run ended with the verdict %q", t.result.Verdict)
+	}
+	return errors.New(t.result.Diagnostics[0].String())
+}
+
+// incomplete says why a run did not answer all its questions without fault.
+func (t *transcript) incomplete(s sitting) error {
+	if t.result.Verdict != protocol.OK {
+		return t.failure()
+	}
+	if !slices.EqualFunc(t.trials, s.questions, func(t *trial, q question) bool { return t.finished && t.name == q.Name }) {
+		return errors.New("the driver must call exam.Each, once")
+	}
+	return nil
+}
+
+// attempt is one answer's runs of one paper.
+type attempt struct {
+	runs []*transcript
+	// excuse, if it is set, is why some cases did not run.
+	excuse string
+}
+
+// trial returns nil for a case that did not begin.
+func (a *attempt) trial(space protocol.Space, name string) *trial {
+	for _, run := range a.runs {
+		for _, trial := range run.trials {
+			if run.space == space && trial.name == name {
+				return trial
+			}
 		}
 	}
 	return nil
 }
 
-// selected returns the cases that a check covers.
-func (t *transcript) selected(check exercises.Check) (trials []*trial) {
-	for _, trial := range t.trials {
-		if strings.HasPrefix(trial.name, check.Cases) {
-			trials = append(trials, trial)
+// describe tells how the runs ended and what they printed. It must not be given a hidden paper's attempt.
+func (a *attempt) describe(report *Report, driver string) {
+	const maxDiagnostics = 20
+	report.Verdict = protocol.OK
+	for _, run := range a.runs {
+		if report.Verdict == protocol.OK {
+			report.Verdict = run.result.Verdict
+		}
+		if report.Output == "" {
+			report.Output = run.printed()
+		}
+		for _, d := range learnerDiagnostics(run.result.Diagnostics, driver) {
+			// One line that fails in case after case is told once.
+			if len(report.Diagnostics) < maxDiagnostics && !slices.ContainsFunc(report.Diagnostics, func(told protocol.Diagnostic) bool {
+				return told.Position == d.Position && (d.Line > 0 || told.Message == d.Message)
+			}) {
+				report.Diagnostics = append(report.Diagnostics, d)
+			}
 		}
 	}
-	return trials
 }
 
 func (t *transcript) printed() string {
@@ -120,10 +157,15 @@ func (t *transcript) printed() string {
 	return strings.ToValidUTF8(string(t.output), "\uFFFD")
 }
 
-// failure describes a run that did not end well.
-func (t *transcript) failure() error {
-	if len(t.result.Diagnostics) == 0 {
-		return fmt.Errorf("the run ended with the verdict %q", t.result.Verdict)
+// learnerDiagnostics leaves out positions in the driver, which a learner cannot look at.
+func learnerDiagnostics(diagnostics []protocol.Diagnostic, driver string) (kept []protocol.Diagnostic) {
+	inDriver := func(p protocol.Position) bool { return p.File == driver }
+	for _, d := range diagnostics {
+		d.Callers = slices.DeleteFunc(slices.Clone(d.Callers), inDriver)
+		if inDriver(d.Position) {
+			d.Position = protocol.Position{}
+		}
+		kept = append(kept, d)
 	}
-	return errors.New(t.result.Diagnostics[0].String())
+	return kept
 }

@@ -3,7 +3,7 @@ package runtime
 
 import "embed"
 
-// Source holds the Go files of par and fad.
+// Source holds the Go files of par, fad and exam.
 //
-//go:embed par/*.go fad/*.go
+//go:embed par/*.go fad/*.go exam/*.go
 var Source embed.FS

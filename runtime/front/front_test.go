@@ -169,7 +169,7 @@ import ("stride/runtime/exam"; "stride/runtime/par")
 
 func Sum(x par.View1[float64]) float64
 
-func Drive() { exam.Record("sum", Sum(par.NewView1[float64]("x", 3))) }`)}
+func Drive() { exam.Result("sum", Sum(par.NewView1[float64]("x", 3))) }`)}
 
 	unit, err := front.NewSession().Exam(file(`package main
 import "stride/runtime/par"

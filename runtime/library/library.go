@@ -47,7 +47,7 @@ func Files(importPath string) []File { return FilesFor(importPath, protocol.CPUF
 // FilesFor is Files for any family of spaces. A file whose name has a suffix after an underscore is that family's alone.
 func FilesFor(importPath string, family protocol.Family) []File {
 	tree, folder := source, "_source/"+importPath
-	if importPath == "stride/runtime/par" || importPath == "stride/runtime/fad" {
+	if importPath == "stride/runtime/par" || importPath == "stride/runtime/fad" || importPath == "stride/runtime/exam" {
 		tree, folder = runtime.Source, path.Base(importPath)
 	}
 	entries, err := fs.ReadDir(tree, folder)

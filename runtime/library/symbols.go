@@ -14,7 +14,6 @@ import (
 	sort "sort"
 	strconv "strconv"
 	chart "stride/runtime/chart"
-	exam "stride/runtime/exam"
 	core "stride/runtime/internal/core"
 	strings "strings"
 	time "time"
@@ -554,15 +553,6 @@ func generatedSymbol(path, name string) any {
 		case "Bandwidth":
 			return chart.Bandwidth
 		}
-	case "stride/runtime/exam":
-		switch name {
-		case "Case":
-			return exam.Case
-		case "Record":
-			return exam.Record
-		case "Seed":
-			return exam.Seed
-		}
 	case "stride/runtime/internal/core":
 		switch name {
 		case "Adopt":
@@ -571,8 +561,14 @@ func generatedSymbol(path, name string) any {
 			return core.Allocate
 		case "AtomicLoad":
 			return core.AtomicLoad
+		case "BeginCall":
+			return core.BeginCall
+		case "BeginCase":
+			return core.BeginCase
 		case "Benchmark":
 			return core.Benchmark
+		case "CaseCount":
+			return core.CaseCount
 		case "CheckCopy":
 			return core.CheckCopy
 		case "CompareAndSwap":
@@ -585,6 +581,14 @@ func generatedSymbol(path, name string) any {
 			return core.Copy
 		case "DefaultLayout":
 			return core.DefaultLayout
+		case "Draw":
+			return core.Draw
+		case "DrawReal":
+			return core.DrawReal
+		case "EndCall":
+			return core.EndCall
+		case "EndCase":
+			return core.EndCase
 		case "Fail":
 			return core.Fail
 		case "Fence":
@@ -603,6 +607,8 @@ func generatedSymbol(path, name string) any {
 			return core.HostReaches
 		case "IntParam":
 			return core.IntParam
+		case "Junk":
+			return core.Junk
 		case "KernelsReach":
 			return core.KernelsReach
 		case "Launch":
@@ -621,6 +627,10 @@ func generatedSymbol(path, name string) any {
 			return core.Prepare
 		case "PushRegion":
 			return core.PushRegion
+		case "RecordNumber":
+			return core.RecordNumber
+		case "RecordView":
+			return core.RecordView
 		case "Reshape":
 			return core.Reshape
 		case "Sort":
@@ -884,6 +894,8 @@ func generatedType(name string) reflect.Type {
 		return reflect.TypeFor[core.Layout]()
 	case "stride/runtime/internal/core.MemorySpace":
 		return reflect.TypeFor[core.MemorySpace]()
+	case "stride/runtime/internal/core.Numeric":
+		return reflect.TypeFor[core.Numeric]()
 	case "stride/runtime/internal/core.Pattern":
 		return reflect.TypeFor[core.Pattern]()
 	case "stride/runtime/internal/core.Policy":

@@ -54,8 +54,9 @@ type Job struct {
 	// each kernel and each stretch of host code read and wrote.
 	CountAccesses bool `json:"countAccesses,omitempty"`
 
-	// Driver and Seed belong to Exam jobs.
+	// Driver, Cases and Seed belong to Exam jobs.
 	Driver *File  `json:"driver,omitempty"`
+	Cases  []Case `json:"cases,omitempty"`
 	Seed   uint64 `json:"seed,omitempty,string"`
 
 	// Question belongs to Editor jobs.

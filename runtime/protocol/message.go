@@ -52,12 +52,3 @@ type Output struct {
 	Stderr bool   `json:"stderr,omitempty"`
 	Data   []byte `json:"data"`
 }
-
-// Record is an output of an exercise's driver, for the grader to compare.
-type Record struct {
-	// Case is the case that the driver had begun. A Record with no Name marks its beginning.
-	Case string `json:"case"`
-	Name string `json:"name,omitempty"`
-	// Bits are float64 values by math.Float64bits, since JSON has no NaN.
-	Bits []uint64 `json:"bits,omitempty"`
-}

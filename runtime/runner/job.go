@@ -70,7 +70,7 @@ func (r *runner) run(job *protocol.Job) (result protocol.Result) {
 func (r *runner) configure(job *protocol.Job) (finish func(*protocol.Result), refusal *protocol.Result) {
 	stdout, stderr := stream{r.reports, false}, stream{r.reports, true}
 	config := core.Config{
-		Space: job.Space, Workers: r.cores, MemoryLimit: job.MemoryLimit, Seed: job.Seed, Params: job.Params,
+		Space: job.Space, Workers: r.cores, MemoryLimit: job.MemoryLimit, Cases: job.Cases, Seed: job.Seed, Params: job.Params,
 		Interpreted: r.host.Interprets, Report: r.reports.report,
 	}
 	r.host.Options = backend.Options{Interpret: job.CountAccesses, Stdout: stdout, Stderr: stderr}

@@ -39,7 +39,9 @@ type Config struct {
 	Hooks []func(protocol.Event)
 	// Report carries displays and records. Without it their text is printed.
 	Report func(protocol.Report)
-	Seed   uint64
+	// Cases and Seed are those of an exam.
+	Cases []protocol.Case
+	Seed  uint64
 
 	// Params come from the command line if nil.
 	Params protocol.Params
@@ -86,9 +88,6 @@ func Space() string {
 
 // Compiled reports whether kernels run as machine code.
 func Compiled() bool { return config.Interpreted == nil || !config.Interpreted() }
-
-// Seed is the seed of the exam being run.
-func Seed() uint64 { return config.Seed }
 
 // Report hands a display or a record to the runner, or prints text if there is none.
 func Report(report protocol.Report, text string) {

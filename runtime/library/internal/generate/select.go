@@ -24,7 +24,7 @@ const (
 func nativePaths() []string {
 	return []string{
 		"errors", "fmt", "io", "math", "math/bits", "math/cmplx", "math/rand", "math/rand/v2", "sort", "strconv",
-		"strings", "time", "unicode", "unicode/utf8", "stride/runtime/chart", "stride/runtime/exam", corePath,
+		"strings", "time", "unicode", "unicode/utf8", "stride/runtime/chart", corePath,
 	}
 }
 
@@ -79,6 +79,10 @@ func choose(folder string, pkg *packages.Package) (native, error) {
 	if err != nil {
 		return result, err
 	}
+	exam, err := parseFolder(filepath.Join(folder, "..", "exam"))
+	if err != nil {
+		return result, err
+	}
 	if strings.HasPrefix(pkg.PkgPath, "stride/") {
 		own, err := parseFolder(pkg.Dir)
 		if err != nil {
@@ -86,7 +90,7 @@ func choose(folder string, pkg *packages.Package) (native, error) {
 		}
 		result.docs = declarations(own)
 	}
-	written, needed := declarations(byHand), neededBy(slices.Concat(par, fad), pkg.Types)
+	written, needed := declarations(byHand), neededBy(slices.Concat(par, fad, exam), pkg.Types)
 	for _, name := range result.Scope().Names() {
 		object := result.Scope().Lookup(name)
 		_, isWritten := written[name]

@@ -47,6 +47,12 @@ type Arena struct {
 // AtomicLoad copies the number of so many bytes at address to result.
 func AtomicLoad(address unsafe.Pointer, result unsafe.Pointer, size int)
 
+// BeginCall starts the clock of a call of the answer.
+func BeginCall()
+
+// BeginCase starts a case and describes it. Its inputs do not depend on which cases ran before.
+func BeginCase(index int) (shape []int, layout Layout, variant string)
+
 // Benchmark warms body up, and returns the median time of a call over fenced batches of calls.
 func Benchmark(label string, bytes int, flops int, body func()) (seconds float64)
 
@@ -69,6 +75,9 @@ const CPUScratchMax0 = 32768
 
 // The limits of a CPU, and those that a GPU shares.
 const CPUTeamSizeMax = 1
+
+// CaseCount is the number of cases of the exam being run.
+func CaseCount() int
 
 // CheckCopy panics unless src's elements can be copied to dst. Name is the function that was asked to.
 func CheckCopy(name string, dst Handle, src Handle, sameType bool)
@@ -99,6 +108,18 @@ type Divisor struct {
 	Factor uint32
 	Shift  uint32
 }
+
+// Draw fills a View of the host's with the case's next numbers. Integers are rounded down.
+func Draw(h Handle, number Numeric, low float64, high float64)
+
+// DrawReal returns the case's next number in [low, high).
+func DrawReal(low float64, high float64) float64
+
+// EndCall stops it. Unlike a Timer's, this clock never stands still, so no work can hide in a pause.
+func EndCall()
+
+// EndCase says that the case has recorded all that it has to.
+func EndCase()
 
 // EveryInstance stands for all the execution-space instances.
 const EveryInstance = -1
@@ -203,6 +224,9 @@ func (IndexError) Error() string
 // IntParam is a parameter as a whole number, which may be written with an exponent.
 func IntParam(name string, otherwise int) int
 
+// Junk is what outputs hold before the call.
+func Junk(number Numeric) float64
+
 // KernelsReach reports whether the run's kernels may use the elements of Views in a space.
 func KernelsReach(s MemorySpace) bool
 
@@ -232,6 +256,12 @@ func Now() float64
 
 // Number writes a value as fmt.Print does.
 func Number(value float64) string
+
+// Numeric describes the type of a View's elements.
+type Numeric struct {
+	Float  bool
+	Signed bool
+}
 
 // Param gives the text that a run-time parameter was set to.
 func Param(name string) (text string, set bool)
@@ -272,6 +302,12 @@ type Properties struct {
 
 // PushRegion opens a named stretch of the program.
 func PushRegion(name string)
+
+// RecordNumber is RecordView for a lone output.
+func RecordNumber(name string, at unsafe.Pointer, size int, number Numeric)
+
+// RecordView hands the grader the elements of a View of the host's: an output, or else an input that must be as it was.
+func RecordView(name string, h Handle, number Numeric, output bool)
 
 // The patterns. A pattern that takes several launches makes all but its last as a Pass, of which tools hear nothing.
 const Reduce Pattern = 1
