@@ -58,7 +58,7 @@ func newGradeCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error { return g.run(command, args[0], args[1:]) },
 	}
 	flags := command.Flags()
-	flags.StringVar(&g.course, "course", "", "a private course `DIR` to lay over the built-in one")
+	addCourseFlag(command, &g.course)
 	flags.Var(choiceValue[marksheet.Format]{&g.format, marksheet.Formats()}, "format", "how to print the marks")
 	flags.StringArrayVar(&g.reports, "report", nil, "also write the marks as `FORMAT=FILE`; may be repeated")
 	flags.Var(choiceValue[string]{&g.hidden, []string{hiddenMarks, hiddenFeedback, hiddenSkip}}, "hidden", "how much to tell of hidden checks")
@@ -172,6 +172,10 @@ func (g *grading) mark(ctx context.Context, batch *grader.Batch, exercise *exerc
 	if err == nil {
 		row.Report, err = batch.Grade(ctx, answer)
 	}
+	level := grader.Marks
+	if g.hidden == hiddenFeedback {
+		level, err = grader.Everything, grader.Reveal(err)
+	}
 	switch {
 	case errors.As(err, new(submissions.Refusal)):
 		row.Status, row.Message = marksheet.Refused, err.Error()
@@ -179,10 +183,6 @@ func (g *grading) mark(ctx context.Context, batch *grader.Batch, exercise *exerc
 		row.Status, row.Message = marksheet.Incomplete, "grading was interrupted"
 	case err != nil:
 		row.Status, row.Message = marksheet.Incomplete, err.Error()
-	}
-	level := grader.Marks
-	if g.hidden == hiddenFeedback {
-		level = grader.Everything
 	}
 	row.Report = row.Disclose(level)
 	row.Notes = append(notes, row.Notes...)

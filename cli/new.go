@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/mod/modfile"
 
+	"stride/exercises"
 	"stride/runtime"
 )
 
@@ -29,21 +30,26 @@ const (
 )
 
 func newNewCommand() *cobra.Command {
-	var folder string
+	var module bool
+	var from string
 	command := &cobra.Command{
-		Use:   "new --module DIR",
-		Short: "Make a folder in which programs work with go run",
-		Long: "Make a Go module with a sample program and the source of par, fad and chart.\n" +
+		Use:   "new [flags] DIR",
+		Short: "Make an exercise, or a folder in which programs work with go run",
+		Long: "Make an exercise in DIR: a small one that works, for you to rewrite, or a copy of a built-in one.\n" +
+			"With --module, make a Go module with a sample program and the source of par, fad and chart.\n" +
 			"Programs in it work with go run and with any Go editor, offline. No file that is there already is changed.",
-		Example:               "  stride new --module mine && cd mine && go run ./yax",
-		DisableFlagsInUseLine: true,
-		Args: func(_ *cobra.Command, args []string) error {
-			if folder == "" || len(args) > 0 {
-				return errors.New("give one folder, after --module")
+		Example: "  stride new course/exercises/norm && stride check course\n" +
+			"  stride new --module mine && cd mine && go run ./yax",
+		Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			folder := args[0]
+			if !module {
+				if err := writeExercise(folder, from); err != nil {
+					return err
+				}
+				_, err := fmt.Fprintf(command.OutOrStdout(), "Made an exercise in %s. As you change it, prove it with: stride check %[1]s\n", folder)
+				return err
 			}
-			return nil
-		},
-		RunE: func(command *cobra.Command, _ []string) error {
 			written, err := writeModule(folder)
 			if err != nil {
 				return err
@@ -52,8 +58,37 @@ func newNewCommand() *cobra.Command {
 			return err
 		},
 	}
-	command.Flags().StringVar(&folder, "module", "", "the folder `DIR` to make or complete")
+	command.Flags().BoolVar(&module, "module", false, "make or complete a Go module, and not an exercise")
+	command.Flags().StringVar(&from, "from", "", "copy the built-in exercise `NAME`")
+	command.MarkFlagsMutuallyExclusive("module", "from")
 	return command
+}
+
+func writeExercise(folder, from string) error {
+	model := exercises.Template()
+	if from != "" {
+		exercise, err := findExercise("", from)
+		if err != nil {
+			return err
+		}
+		model = exercise.Folder
+	}
+	if err := requireEmpty(folder); err != nil {
+		return err
+	}
+	return os.CopyFS(folder, model)
+}
+
+// requireEmpty keeps new files from being mixed with old ones.
+func requireEmpty(folder string) error {
+	switch entries, err := os.ReadDir(folder); {
+	case len(entries) > 0:
+		return fmt.Errorf("%s is not empty; choose another folder", folder)
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	default:
+		return err
+	}
 }
 
 func moduleFiles() (map[string][]byte, error) {

@@ -15,7 +15,7 @@ import (
 )
 
 func teachingCommands() []*cobra.Command {
-	return []*cobra.Command{newGradeCommand(), newNewCommand()}
+	return []*cobra.Command{newGradeCommand(), newCheckCommand(), newNewCommand(), newExportCommand()}
 }
 
 // exercisesOf gives the built-in exercises, under those of a course folder if one is named.
@@ -47,7 +47,11 @@ func findExercise(course, name string) (*exercises.Exercise, error) {
 	if info, err := os.Stat(name); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("%s is neither a folder nor a built-in exercise (%s)", name, strings.Join(names, ", "))
 	}
-	folder, err := filepath.Abs(name)
+	return loadExercise(name)
+}
+
+func loadExercise(path string) (*exercises.Exercise, error) {
+	folder, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
 	}
@@ -76,4 +80,8 @@ func replace(path string, content []byte) error {
 		return errors.Join(err, os.Remove(draft))
 	}
 	return nil
+}
+
+func addCourseFlag(command *cobra.Command, course *string) {
+	command.Flags().StringVar(course, "course", "", "a private course `DIR` to lay over the built-in one")
 }

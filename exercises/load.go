@@ -18,8 +18,13 @@ import (
 	"stride/runtime/protocol"
 )
 
-//go:embed */*.toml */*.md */*.go */right */wrong
+// Every folder here whose name begins with a letter is an exercise.
+//
+//go:embed [a-z]*/*
 var builtin embed.FS
+
+//go:embed _template/*
+var template embed.FS
 
 // The files of an exercise.
 const (
@@ -146,3 +151,9 @@ func readText(folder fs.FS, name string) ([]byte, error) {
 
 // BuiltinFiles has a folder for each built-in exercise.
 func BuiltinFiles() fs.FS { return builtin }
+
+// Template is a small exercise, from which an author can begin.
+func Template() fs.FS {
+	folder, _ := fs.Sub(template, "_template") // the name is well formed
+	return folder
+}

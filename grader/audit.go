@@ -18,7 +18,7 @@ import (
 func (b *Batch) Audit(ctx context.Context) []error {
 	e := b.exercise
 	if err := b.Err(); err != nil {
-		return []error{fmt.Errorf("%s/%s: %w", e.Name, exercises.SolutionName, err)}
+		return []error{fmt.Errorf("%s/%s: %w", e.Name, exercises.SolutionName, Reveal(err))}
 	}
 	starter := protocol.File{Name: exercises.StarterName, Source: e.Starter.Source}
 	var right []protocol.File
@@ -34,7 +34,7 @@ func (b *Batch) Audit(ctx context.Context) []error {
 		workers.Go(func() error {
 			file.Name = e.Name + "/" + file.Name
 			if report, err := b.Grade(ctx, file); err != nil {
-				problems[slot] = fmt.Errorf("%s: %w", file.Name, err)
+				problems[slot] = fmt.Errorf("%s: %w", file.Name, Reveal(err))
 			} else if problem := amiss(report); problem != "" {
 				problems[slot] = fmt.Errorf("%s: %s, on seed %d%s", file.Name, problem, report.Seed, account(report))
 			}

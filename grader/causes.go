@@ -38,6 +38,8 @@ func (c comparison) cause(wrong []int) string {
 		return fmt.Sprintf("The right values are in %s, but each is one place off.", c.want.Name)
 	case edge != "":
 		return fmt.Sprintf("Only the %s of %s is wrong. Check where the loops begin and end.", edge, c.want.Name)
+	case c.want.Element == protocol.Integer && len(wrong) < 3: // whole numbers divide by chance
+		return ""
 	case c.want.size() > len(wrong)*2 || math.Round(factor) == 0 || !all(func(i int) bool { return c.near(c.got.at(i)/math.Round(factor), c.want.at(i)) }):
 		return ""
 	case factor < 0:

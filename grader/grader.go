@@ -16,7 +16,6 @@ package grader
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -97,7 +96,7 @@ func NewBatch(ctx context.Context, box Sandbox, exercise *exercises.Exercise, op
 	b.ready = sync.OnceValue(func() error {
 		for _, p := range b.papers {
 			if err := b.sitSolution(ctx, p); err != nil {
-				return fmt.Errorf("exercise %s cannot be graded: %w", exercise.Name, err)
+				return fmt.Errorf("exercise %s cannot be graded: %w", exercise.Name, conceal(err, p.hidden()))
 			}
 		}
 		return nil
@@ -152,7 +151,7 @@ func (b *Batch) grade(ctx context.Context, file protocol.File) (Report, error) {
 		for _, check := range p.checks {
 			result, err := b.mark(ctx, check, p, attempts[i], file, report)
 			if err != nil {
-				return Report{}, fmt.Errorf("%s could not run: %w", nameOf(check), err)
+				return Report{}, err
 			}
 			report.Score += result.Score
 			report.Checks = append(report.Checks, result)
@@ -162,13 +161,6 @@ func (b *Batch) grade(ctx context.Context, file protocol.File) (Report, error) {
 		report.Notes = append(report.Notes, "The answer prints. Reading a View in order to print it counts as any other read does, so take debugging prints out.")
 	}
 	return report, ctx.Err()
-}
-
-func nameOf(check exercises.Check) string {
-	if check.Hidden {
-		return "a hidden check"
-	}
-	return fmt.Sprintf("check %q", check.Name)
 }
 
 // run runs cases in one runner. Its error is Stride's own failure.
@@ -185,12 +177,6 @@ func (b *Batch) run(ctx context.Context, job protocol.Job) (*transcript, error) 
 	}
 	return t, nil
 }
-
-// unavailable is a space that does not work here. No learner's code has run, so its message holds no secret.
-type unavailable struct{ error }
-
-// errHidden stands for a failure whose own message could quote a hidden case.
-var errHidden = errors.New("a hidden check could not run; its author can see why by moving it to " + exercises.ManifestName)
 
 // runShared is run, at a time when no speed check is running.
 func (b *Batch) runShared(ctx context.Context, answer protocol.File, s sitting) (*transcript, error) {

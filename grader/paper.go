@@ -132,11 +132,8 @@ func (c *candidate) sit(ctx context.Context, p *paper) (*attempt, error) {
 			if err == nil && t.result.Verdict == protocol.TimeLimit {
 				err = c.blameMachine(ctx, s)
 			}
-			if err != nil && p.hidden() && ctx.Err() == nil && !errors.As(err, new(unavailable)) && !errors.Is(err, errBusy) {
-				err = errHidden
-			}
 			if err != nil {
-				return nil, err
+				return nil, conceal(err, p.hidden())
 			}
 			a.runs = append(a.runs, t)
 			s.questions = c.remaining(s.questions, t)
@@ -171,7 +168,6 @@ var errBusy = errors.New("the machine is too busy, or the time limit too short, 
 
 // blameMachine runs the solution straight after a submission has run out of time. Unless that has time to spare, nothing is proved.
 func (c *candidate) blameMachine(ctx context.Context, s sitting) error {
-	const headroom = 4
 	if c.exercise.Recording != nil {
 		return nil
 	}
@@ -179,8 +175,14 @@ func (c *candidate) blameMachine(ctx context.Context, s sitting) error {
 	if err != nil {
 		return err
 	}
-	if r := control.result; r.Verdict != protocol.OK || (r.Seconds-r.CompileSeconds)*headroom > c.options.Limits.Time.Seconds() {
+	if !c.hasHeadroom(control) {
 		return errBusy
 	}
 	return nil
+}
+
+func (b *Batch) hasHeadroom(solution *transcript) bool {
+	const headroom = 4
+	r := solution.result
+	return r.Verdict == protocol.OK && (r.Seconds-r.CompileSeconds)*headroom <= b.options.Limits.Time.Seconds()
 }

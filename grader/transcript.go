@@ -35,8 +35,8 @@ type trial struct {
 	calls      int
 	events     []protocol.Event // what the answer did
 
-	calling bool
-	called  time.Time
+	interpreted, calling bool
+	called               time.Time
 	// seconds is the time of the calls by the runner's clock, and observed by ours.
 	seconds, observed float64
 }
@@ -63,7 +63,7 @@ func (t *transcript) add(report protocol.Report) {
 func (t *trial) addRecord(record protocol.Record) {
 	switch record.Kind {
 	case protocol.Called:
-		t.calling, t.called, t.inputBytes = true, time.Now(), record.InputBytes
+		t.calling, t.called, t.inputBytes, t.interpreted = true, time.Now(), record.InputBytes, record.Interpreted
 		t.calls++
 	case protocol.Returned:
 		t.calling = false

@@ -42,15 +42,15 @@ func validateCheck(check exercises.Check, trials []*trial) error {
 		if len(t.recordsOf(kind, nil)) == 0 {
 			return fmt.Errorf("in %s the driver does not use %s", t.name, recorder)
 		}
-		for _, name := range check.Records {
-			if len(t.recordsOf(kind, []string{name})) == 0 {
-				return fmt.Errorf("%s has no record %q", t.name, name)
-			}
-		}
 		for _, label := range views {
 			if label != "" && t.inputs[label] == nil {
 				return fmt.Errorf("in %s the driver makes no View labelled %q", t.name, label)
 			}
+		}
+	}
+	for _, name := range check.Records {
+		if !slices.ContainsFunc(trials, func(t *trial) bool { return len(t.recordsOf(kind, []string{name})) > 0 }) {
+			return fmt.Errorf("none of its cases has a record %q", name)
 		}
 	}
 	if describesKernels(check) && !slices.ContainsFunc(trials, func(t *trial) bool { return len(t.kernelsUsing(check.View)) > 0 }) {

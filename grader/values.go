@@ -76,7 +76,7 @@ type comparison struct {
 	relative, absolute float64
 }
 
-func compare(got, want protocol.Record, tolerance exercises.Tolerance) comparison {
+func newComparison(got, want protocol.Record, tolerance exercises.Tolerance) comparison {
 	c := comparison{got: array(got), want: array(want), relative: doubleTolerance}
 	if want.Element == protocol.Single {
 		c.relative = singleTolerance
@@ -147,7 +147,7 @@ func firstDifference(got, want []protocol.Record, tolerance exercises.Tolerance)
 		if i < len(got) && got[i].Name == record.Name {
 			given = got[i]
 		}
-		if c = compare(given, record, tolerance); !c.sameShape() {
+		if c = newComparison(given, record, tolerance); !c.sameShape() {
 			return c, nil, true
 		}
 		if wrong = c.wrong(); wrong != nil {

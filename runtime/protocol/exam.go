@@ -10,6 +10,8 @@ type Case struct {
 	Variant string `json:"variant,omitempty"`
 	// ExactPeak has dead Views freed during the call, so that its events give the peak of its memory.
 	ExactPeak bool `json:"exactPeak,omitempty"`
+	// Timed has the call wait until whatever is being compiled is ready.
+	Timed bool `json:"timed,omitempty"`
 }
 
 // RecordKind says what a Record marks or holds.
@@ -53,6 +55,8 @@ type Record struct {
 
 	// InputBytes, of Called, is the size of the inputs that the case has drawn.
 	InputBytes int64 `json:"inputBytes,omitempty"`
+	// Interpreted, of a Timed case's Called, says that its time will tell nothing of the hardware.
+	Interpreted bool `json:"interpreted,omitempty"`
 	// Seconds, of Returned, is the wall time of the call and of the fence after it.
 	Seconds float64 `json:"seconds,omitempty"`
 

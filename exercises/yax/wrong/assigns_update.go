@@ -2,6 +2,8 @@
 
 // = in place of +=.
 //
+// cause: update holds the sum so far, so add to it with += and do not assign to it.
+//
 // want 0 "square 7 × 7, LayoutRight: result: got"
 package main
 

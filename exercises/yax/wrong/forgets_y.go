@@ -2,6 +2,8 @@
 
 // Right only when y is all ones.
 //
+// cause: Each row's sum must be multiplied by y(j).
+//
 // want 0 "square 2 × 2, LayoutRight: result: got"
 package main
 

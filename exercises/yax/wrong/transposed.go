@@ -2,6 +2,8 @@
 
 // xᵀAy in place of yᵀAx.
 //
+// cause: The result is that of the transposed matrix. Row j and column i is A.At(j, i).
+//
 // want 0 "square 2 × 2, LayoutRight: result: got"
 package main
 

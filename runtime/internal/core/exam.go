@@ -54,7 +54,7 @@ func BeginCall() {
 			}
 		}
 	}
-	record(protocol.Record{Kind: protocol.Called, InputBytes: sitting.inputBytes})
+	record(protocol.Record{Kind: protocol.Called, InputBytes: sitting.inputBytes, Interpreted: sitting.Timed && !Compiled()})
 	sitting.called = time.Now()
 }
 

@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"stride/exercises"
+	"stride/grader"
+	"stride/sandbox"
+)
+
+// checking is one run of stride check.
+type checking struct {
+	options grader.Options
+	seeds   uint
+	box     *sandbox.Sandbox
+	out     io.Writer
+	faulty  int
+	skipped int
+}
+
+func newCheckCommand() *cobra.Command {
+	c := checking{options: grader.DefaultOptions()}
+	config := sandbox.Config{LongLived: true}
+	command := &cobra.Command{
+		Use:   "check [flags] [COURSE]",
+		Short: "Prove a course's exercises and run its lessons",
+		Long: "Prove that each exercise's solution and right answers earn full marks, and that its starter and wrong answers do not.\n" +
+			"Find the mistakes in each lesson, and run its cells.\n" +
+			"COURSE is a course's folder, or one exercise's. Without it, the built-in course is checked.",
+		Example: "  stride check course\n  stride check --seeds 20 course/exercises/norm",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			if c.box, err = sandbox.New(config); err != nil {
+				return err
+			}
+			defer c.box.Close()
+			c.out = command.OutOrStdout()
+			switch err := c.course(command.Context(), append(args, "")[0]); {
+			case command.Context().Err() != nil:
+				return errors.New("interrupted")
+			case err != nil:
+				return err
+			case c.faulty > 0:
+				return errLearner
+			case c.skipped > 0:
+				return fmt.Errorf("exercises that could not be proved here: %d", c.skipped)
+			}
+			return nil
+		},
+	}
+	command.Flags().UintVar(&c.seeds, "seeds", 1, "the number of seeds to try, from --seed on")
+	addSeedFlag(command, &c.options.Seed)
+	addLimitFlags(command, &c.options.Limits)
+	addSandboxFlags(command, &config)
+	return command
+}
+
+func (c *checking) course(ctx context.Context, dir string) error {
+	if _, err := os.Stat(filepath.Join(dir, exercises.ManifestName)); dir != "" && err == nil {
+		exercise, err := loadExercise(dir)
+		c.exercise(ctx, filepath.Base(dir), exercise, err)
+		return nil
+	}
+	own, all := exercises.BuiltinFiles(), exercises.BuiltinFiles()
+	if dir != "" {
+		own = os.DirFS(filepath.Join(dir, "exercises"))
+		all = exercises.Over(own)
+	}
+	names, err := exercises.Names(all)
+	if err != nil {
+		return err
+	}
+	// The built-in exercises that a course leaves alone have been proved already.
+	changed := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		_, err := fs.Stat(own, name)
+		return err != nil
+	})
+	for _, name := range changed {
+		exercise, err := exercises.Open(all, name)
+		c.exercise(ctx, name, exercise, err)
+	}
+	if !c.lessons(ctx, dir, names) && len(changed) == 0 {
+		return fmt.Errorf("%s has none of %s, exercises/NAME/%[2]s and lessons/NAME/lesson.md", dir, exercises.ManifestName)
+	}
+	return nil
+}
+
+func (c *checking) exercise(ctx context.Context, name string, exercise *exercises.Exercise, err error) {
+	if err != nil {
+		c.tell("exercise "+name, "", []error{err})
+		return
+	}
+	var problems []error
+	for seed := range uint64(max(c.seeds, 1)) {
+		options := c.options
+		options.Seed += seed
+		if problems = grader.NewBatch(ctx, c.box, exercise, options).Audit(ctx); len(problems) > 0 {
+			break
+		}
+	}
+	switch {
+	case ctx.Err() != nil:
+	case len(problems) > 0 && !slices.ContainsFunc(problems, func(err error) bool { return !grader.IsCircumstance(err) }):
+		c.skipped++
+		_, _ = fmt.Fprintf(c.out, "SKIP exercise %s: %v\n", name, problems[0])
+	default:
+		c.tell("exercise "+name, fmt.Sprintf("version %s, %d points, answers: %d right, %d wrong",
+			exercise.Version, exercise.MaxScore(), 1+len(exercise.Right), len(exercise.Wrong)), problems)
+	}
+}
+
+func (c *checking) tell(subject, summary string, problems []error) {
+	if len(problems) == 0 {
+		_, _ = fmt.Fprintf(c.out, "ok   %s: %s\n", subject, summary)
+		return
+	}
+	c.faulty++
+	_, _ = fmt.Fprintf(c.out, "FAIL %s\n%v\n", subject, errors.Join(problems...))
+}
+
+// lessons reports whether the course has any.
+func (c *checking) lessons(context.Context, string, []string) bool { return false }
