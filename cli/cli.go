@@ -59,6 +59,7 @@ func newRootCommand() *cobra.Command {
 	}
 	addGroup(root, "Running", newRunCommand(), newServeCommand())
 	addGroup(root, "Teaching", teachingCommands()...)
+	addGroup(root, "Measuring", measuringCommands()...)
 	addGroup(root, "Operating", operatingCommands()...)
 	return root
 }
