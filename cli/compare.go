@@ -61,7 +61,7 @@ func newCompareCommand() *cobra.Command {
 		return err
 	})
 	flags.Var(choiceValue[string]{&c.format, []string{"text", "json"}}, "format", "the form of the report")
-	flags.StringVar(&c.jsonPath, "json", "", "save two programs' results as `FILE`.old.json and FILE.new.json")
+	flags.StringVar(&c.jsonPath, "json", "", "save two programs' results: for the `FILE` x.json, as x.old.json and x.new.json")
 	c.settings = []sweep.Setting{{Name: "repeats", Value: "10..30"}}
 	c.addFlags(command, "balloon", "compare", "beside")
 	return command

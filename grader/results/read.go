@@ -65,7 +65,7 @@ func parse(data []byte) (*File, error) {
 		return nil, errors.New("the file is empty")
 	case isSyntax && text[0] != '{' && text[0] != '[':
 		return nil, errors.New("not JSON, so not a Google Benchmark result file; " + howToWrite)
-	case isSyntax && errors.Is(json.NewDecoder(bytes.NewReader(data)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF):
+	case isSyntax && errors.Is(json.NewDecoder(bytes.NewReader(text)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF):
 		return nil, fmt.Errorf("truncated: the JSON breaks off at line %d; did the run finish?", lineAt(text, len(text)))
 	case isSyntax:
 		return nil, fmt.Errorf("line %d: malformed JSON: %w", lineAt(data, int(syntax.Offset)), err)

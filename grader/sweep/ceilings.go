@@ -33,7 +33,8 @@ func (s *sweeper) measureCeilings(ctx context.Context, sites []*site) {
 		s.Status = "Measuring the limits of " + string(space)
 		s.progress(&s.Outcome)
 
-		bytes := min(max(4*at.file.Context.LargestCache(), 128<<20), 1<<30, s.lab.Limits.Memory/2)
+		// Less would measure a cache. If the memory limit refuses so much, the note below says so.
+		bytes := min(max(4*at.file.Context.LargestCache(), 128<<20), 1<<30)
 		if space.NeedsGPU() {
 			bytes = min(1<<30, int64(at.file.Context.Number("gpu_memory_bytes"))/8)
 		}

@@ -43,13 +43,6 @@ func (c coordinates) value(name string) string {
 	return ""
 }
 
-func (c coordinates) suffix() (suffix string) {
-	for _, a := range c.arguments {
-		suffix += "/" + a.name + ":" + a.value
-	}
-	return suffix
-}
-
 // firstSize is the name of the first argument that is a parameter and a number.
 func (c coordinates) firstSize() string {
 	for _, a := range c.arguments {

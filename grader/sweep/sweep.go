@@ -1,11 +1,11 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"stride/grader/results"
@@ -45,6 +45,8 @@ type sweeper struct {
 	// groups has the sites of the same point in each case. They are run side by side, so that they meet the same machine.
 	groups        [][]*site
 	layoutApplied bool
+	// label is the first benchmark's. A point that fails before it reaches one is filed under it.
+	label string
 }
 
 // Run sweeps the cases together, calling progress after each run. Cancelling ctx keeps what has been measured.
@@ -156,10 +158,22 @@ func (s *sweeper) visit(ctx context.Context, at *site) bool {
 		if at.job.Space != protocol.Sim {
 			measured.Repeats[0].Figures[results.OtherBusyCPUs] = others
 		}
+		if s.label == "" {
+			s.setLabel(measured.Name)
+		}
 		test := s.testAt(at, measured.Name)
 		test.Threads, test.Repeats = measured.Threads, append(test.Repeats, measured.Repeats...)
 	}
 	return true
+}
+
+func (s *sweeper) setLabel(label string) {
+	s.label = label
+	for _, failed := range slices.Concat(s.groups...) {
+		for _, test := range failed.tests {
+			test.Name = label + failed.suffix
+		}
+	}
 }
 
 func (s *sweeper) testAt(at *site, label string) *results.Test {
@@ -181,11 +195,7 @@ func (s *sweeper) fail(at *site, result protocol.Result) {
 		return
 	}
 	if at.tests == nil {
-		label := "main"
-		if len(at.file.Tests) > 0 {
-			label = strings.TrimSuffix(at.file.Tests[0].Name, coordinatesOf(at.file.Tests[0]).suffix())
-		}
-		s.testAt(at, label)
+		s.testAt(at, cmp.Or(s.label, "main"))
 	}
 	for _, test := range at.tests {
 		if test.Error = string(result.Verdict); len(result.Diagnostics) > 0 {
