@@ -140,7 +140,7 @@ func TestSummariesAndWhatOnlyOneSideHas(t *testing.T) {
 }
 
 func TestGroups(t *testing.T) {
-	groups, err := ParseGroups("g.csv", []byte("\ufeff# families\r\n*sort*, ordering\r\n\r\n\"pair<int, int>\",pairs\r\ncopy,moving"))
+	groups, err := ParseGroups("g.csv", []byte("\ufeff# families\r\n*sort*, ordering,\r\n,,\r\n\"pair<int, int>\",pairs\r\ncopy,moving"))
 	if err != nil {
 		t.Fatal(err)
 	}

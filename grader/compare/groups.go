@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"stride/grader/results"
@@ -27,16 +28,17 @@ func ParseGroups(name string, data []byte) (groups Groups, err error) {
 	lines.Comment, lines.FieldsPerRecord, lines.TrimLeadingSpace = '#', -1, true
 	for {
 		fields, err := lines.Read()
-		switch {
+		// A spreadsheet pads rows with empty cells.
+		switch fields = slices.DeleteFunc(fields, func(field string) bool { return strings.TrimSpace(field) == "" }); {
 		case errors.Is(err, io.EOF) && groups == nil:
 			return nil, fmt.Errorf("%s: the file is empty; want lines such as BM_sort*,sorting", name)
 		case errors.Is(err, io.EOF):
 			return groups, nil
 		case err != nil:
 			return nil, fmt.Errorf("%s: %w", name, err)
-		case len(fields) == 1 && strings.TrimSpace(fields[0]) == "":
+		case len(fields) == 0:
 			continue
-		case len(fields) != 2 || fields[0] == "" || strings.TrimSpace(fields[1]) == "":
+		case len(fields) != 2:
 			line, _ := lines.FieldPos(0)
 			return nil, fmt.Errorf("%s:%d: want a test's name, a comma and a group, such as BM_sort*,sorting", name, line)
 		}
