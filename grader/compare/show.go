@@ -58,7 +58,7 @@ func (r *Report) Displays() []protocol.Display {
 
 func percent(value *float64) string {
 	if value == nil {
-		return "-"
+		return "undefined"
 	}
 	return fmt.Sprintf("%+.1f%%", *value)
 }

@@ -24,7 +24,7 @@ type Summary struct {
 	Worse  int `json:"worse"`
 
 	// MeanPercent is the mean of the tests' changes. GeomeanPercent is the change of
-	// their geometric mean, in which a halving and a doubling cancel. Neither counts a change from 0.
+	// their geometric mean, in which a halving and a doubling cancel. Each is absent if a figure of 0 leaves it undefined.
 	MeanPercent    *float64 `json:"mean_percent,omitempty"`
 	GeomeanPercent *float64 `json:"geomean_percent,omitempty"`
 }
@@ -42,14 +42,16 @@ func summaryOf(group string, tests []Test) Summary {
 		if test.Percent != nil {
 			percents = append(percents, *test.Percent)
 		}
-		if test.Old.Mean > 0 && test.New.Mean > 0 {
+		if test.Old.Mean == test.New.Mean {
+			logarithms = append(logarithms, 0)
+		} else if test.Old.Mean > 0 && test.New.Mean > 0 {
 			logarithms = append(logarithms, math.Log(test.New.Mean)-math.Log(test.Old.Mean))
 		}
 	}
-	if percents != nil {
+	if len(percents) == len(tests) {
 		s.MeanPercent = new(results.Values(percents).Mean())
 	}
-	if logarithms != nil {
+	if len(logarithms) == len(tests) {
 		s.GeomeanPercent = new(100 * math.Expm1(results.Values(logarithms).Mean()))
 	}
 	return s

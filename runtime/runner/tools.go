@@ -78,7 +78,7 @@ func (a *attachment) followMemory() *tools.Memory {
 	switch {
 	case !a.wants(protocol.Tools()...) && a.job.Kind != protocol.Cell:
 		return nil
-	case !a.wants(protocol.MemoryHighWater, protocol.MemoryTimeline):
+	case !a.wants(protocol.MemoryHighWater, protocol.MemoryTimeline, protocol.Trace):
 		patience = 0
 	case a.job.Kind == protocol.Cell:
 		patience = cellPatience

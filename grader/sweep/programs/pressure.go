@@ -1,11 +1,11 @@
 //go:build ignore
 
-// A kernel over managed memory. Once a balloon leaves too little room for it, its pages are evicted and fetched again at each launch.
+// A kernel over managed memory. The balloon leaves room for 256 pages, and any more are evicted and fetched again at each launch.
 package main
 
 import "stride/runtime/par"
 
-//stride:sweep --spaces sim --size pages=4..32 --balloon 1MiB
+//stride:sweep --spaces sim --size pages=64..1024 --balloon 1023MiB
 
 func main() {
 	const perPage = 4096 / 8
