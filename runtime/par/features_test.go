@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -31,6 +32,9 @@ var engines = []engine{
 	{"cuda", "cc", protocol.CUDA},
 	{"hip", "cc", protocol.HIP},
 }
+
+// simulated joins only the tests whose programs are small and keep a GPU's rules, since it ends any other with a finding.
+var simulated = engine{"sim", "none", protocol.Sim}
 
 // kernelCache is shared by all the tests.
 var kernelCache string
@@ -115,8 +119,8 @@ func (e engine) open(t *testing.T) runFunc {
 	return run
 }
 
-func onEachEngine(t *testing.T, test func(t *testing.T, run runFunc)) {
-	for _, e := range engines {
+func onEachEngine(t *testing.T, test func(t *testing.T, run runFunc), more ...engine) {
+	for _, e := range slices.Concat(engines, more) {
 		t.Run(e.name, func(t *testing.T) { test(t, e.open(t)) })
 	}
 }
@@ -172,7 +176,7 @@ func TestFeatures(t *testing.T) {
 			}
 			compare(t, p, layout, got)
 		})
-	})
+	}, simulated)
 }
 
 func TestMisuseInKernels(t *testing.T) { testMisuse(t, "testdata/kernel_misuse.go") }
@@ -208,7 +212,7 @@ func testMisuse(t *testing.T, path string) {
 				}
 			})
 		}
-	})
+	}, simulated)
 }
 
 func TestOnlyTheKernelsOfACPUReachHostSpace(t *testing.T) {

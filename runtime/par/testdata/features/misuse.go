@@ -42,8 +42,10 @@ func main() {
 func acrossSpaces(layout par.Layout) {
 	device, host := par.NewView2[int]("device", 4, 4, layout), par.NewView2[int]("host", 4, 4, layout, par.HostSpace)
 	const unreachable = `view "device" is in DeviceSpace, which host code cannot reach; make a mirror with MirrorView, and DeepCopy to it first`
-	failsOnThisSpace(unreachable, func() { device.At(0, 0) })
-	failsOnThisSpace(unreachable, func() { device.Subview1(1, par.All).Set(0, 1) })
+	if par.Space() != "sim" { // where it is a finding, which ends the run
+		failsOnThisSpace(unreachable, func() { device.At(0, 0) })
+		failsOnThisSpace(unreachable, func() { device.Subview1(1, par.All).Set(0, 1) })
+	}
 	const rule = ` from view "device" to view "host": no processor reaches both DeviceSpace and HostSpace, ` +
 		`so the Views must be contiguous, with one type and layout; copy to a mirror first, and then from it`
 	failsOnThisSpace("par.DeepCopy"+rule, func() { par.DeepCopy(host.Subview1(0, par.All), device.Subview1(par.All, 0)) })
