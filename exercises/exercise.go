@@ -23,8 +23,10 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"io/fs"
-	"regexp"
 	"slices"
 
 	"stride/runtime/protocol"
@@ -94,9 +96,12 @@ func Points(checks []Check) (points int) {
 
 // Functions names what an answer must define: the functions that the driver declares without a body.
 func (e *Exercise) Functions() (names []string) {
-	bodiless := regexp.MustCompile(`(?m)^func (\w+)\((?:[^{\n]*[^{,(\s]|[^{]*?\n\)[^{\n]*)$`)
-	for _, match := range bodiless.FindAllSubmatch(e.Driver.Source, -1) {
-		names = append(names, string(match[1]))
+	// The driver is the author's. If it does not parse, running it says why.
+	file, _ := parser.ParseFile(token.NewFileSet(), "", string(e.Driver.Source), parser.SkipObjectResolution)
+	for _, decl := range file.Decls {
+		if function, ok := decl.(*ast.FuncDecl); ok && function.Body == nil {
+			names = append(names, function.Name.Name)
+		}
 	}
 	return names
 }

@@ -187,16 +187,8 @@ func (b *Batch) runShared(ctx context.Context, answer protocol.File, s sitting) 
 	job.CountAccesses = s.space == protocol.Threads
 	if s.space == protocol.Sim {
 		job.Tools = []protocol.Tool{protocol.EventLog}
-		job.Space, job.CountAccesses = protocol.Threads, true
 	}
-	t, err := b.run(ctx, job)
-	if t != nil {
-		t.space = s.space
-		for _, trial := range t.trials {
-			trial.space = s.space
-		}
-	}
-	return t, err
+	return b.run(ctx, job)
 }
 
 func (b *Batch) job(answer protocol.File, s sitting) protocol.Job {

@@ -82,7 +82,7 @@ func (b *Batch) judge(check exercises.Check, p *paper, a *attempt) (j judgement)
 			}
 		}
 	}
-	if finding := a.finding(b.driver().Name); check.Kind == exercises.Clean && finding != "" {
+	if finding := a.finding(); check.Kind == exercises.Clean && finding != "" {
 		j.fault = fault{text: finding}
 	}
 
@@ -124,19 +124,20 @@ func (b *Batch) findFault(check exercises.Check, want, got *trial, a *attempt) f
 	return fault{text: wrongStructure(check, want, got)}
 }
 
-// finding is the first mistake that the simulated GPU found.
-func (a *attempt) finding(driver string) string {
+// finding is the first mistake that the simulated GPU found, without its cure, which the diagnostics have.
+func (a *attempt) finding() string {
 	for _, run := range a.runs {
-		if run.result.Verdict == protocol.Flawed {
-			for _, d := range learnerDiagnostics(run.result.Diagnostics, driver) {
-				summary, _, _ := strings.Cut(d.Message, "\n")
-				if d.Line > 0 {
-					return fmt.Sprintf("line %d: %s", d.Line, summary)
-				}
-				return summary
-			}
-			return describeEnding(protocol.Flawed)
+		if run.result.Verdict != protocol.Flawed {
+			continue
 		}
+		text := describeEnding(protocol.Flawed)
+		for _, d := range run.result.Diagnostics[:min(1, len(run.result.Diagnostics))] {
+			text, _, _ = strings.Cut(d.Message, "; ")
+		}
+		if first := slices.IndexFunc(run.trials, func(t *trial) bool { return t.flawed }); first >= 0 {
+			return run.trials[first].title() + ": " + text
+		}
+		return text
 	}
 	return ""
 }

@@ -61,7 +61,12 @@ func (t *tally) add(event protocol.Event) {
 
 func (t *tally) addLaunch(launch protocol.Event) {
 	t.totals[exercises.Launches]++
+	t.totals[exercises.ScratchReads] += launch.ScratchReads
 	for _, access := range launch.Accesses {
+		t.requests += access.Requests
+		t.totals[exercises.BytesMoved] += access.Sectors * sectorBytes
+		t.totals[exercises.Atomics] += access.Atomics
+		t.totals[exercises.ScatterUpdates] += access.Scatters
 		t.totals[exercises.Reads] += access.Reads
 		t.totals[exercises.Writes] += access.Writes
 		t.totals[exercises.BusiestIteration] = max(t.totals[exercises.BusiestIteration], access.PeakReads)

@@ -44,8 +44,8 @@ func wrongKernels(check exercises.Check, want, got *trial) string {
 		switch {
 		case len(check.Patterns) > 0 && !slices.Contains(check.Patterns, patternOf(kernel)):
 			return fmt.Sprintf("kernel %q is a parallel %s, want %s", kernel.Label, patternOf(kernel), strings.Join(check.Patterns, " or "))
-		case len(check.Policies) > 0 && !slices.Contains(check.Policies, policyOf(kernel)):
-			return fmt.Sprintf("kernel %q has a %s policy, want %s", kernel.Label, policyOf(kernel), strings.Join(check.Policies, " or "))
+		case len(check.Policies) > 0 && !slices.Contains(check.Policies, string(kernel.Policy)):
+			return fmt.Sprintf("kernel %q has a %s policy, want %s", kernel.Label, kernel.Policy, strings.Join(check.Policies, " or "))
 		case check.SameIterations && !slices.ContainsFunc(models, func(m protocol.Event) bool { return m.Iterations == kernel.Iterations }):
 			return fmt.Sprintf("kernel %q has %s, want %d", kernel.Label, count(float64(kernel.Iterations), "iteration"), models[0].Iterations)
 		}
@@ -89,5 +89,3 @@ func (t *trial) narrowedTo(label string) []protocol.Event {
 	}
 	return events
 }
-
-func policyOf(protocol.Event) string { return "range" }

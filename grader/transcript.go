@@ -29,6 +29,8 @@ type trial struct {
 	// ending is the verdict of the run, if that ended before the trial had finished.
 	finished bool
 	ending   protocol.Verdict
+	// flawed says that the simulated GPU made a new finding in it.
+	flawed bool
 
 	inputs     map[string][]int // the Views that the driver allocated, by label
 	inputBytes int64
@@ -53,6 +55,8 @@ func (t *transcript) add(report protocol.Report) {
 	case current == nil || current.finished:
 	case report.Record != nil:
 		current.addRecord(*report.Record)
+	case report.Event != nil && report.Event.Kind == protocol.Found:
+		current.flawed = true
 	case report.Event != nil && current.calling:
 		current.events = append(current.events, *report.Event)
 	case report.Event != nil && report.Event.Kind == protocol.Allocate:

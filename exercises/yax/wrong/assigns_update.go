@@ -4,7 +4,7 @@
 //
 // cause: update holds the sum so far, so add to it with += and do not assign to it.
 //
-// want 0 "square 7 × 7, LayoutRight: result: got"
+// want 0 "add to it with +="
 package main
 
 import "stride/runtime/par"

@@ -2,7 +2,7 @@
 
 // Starts each row from its first element, which an empty row lacks.
 //
-// want 90 "edge 4 × 0, LayoutRight: the program panicked"
+// want 83 "edge 4 × 0: the program panicked"
 package main
 
 import "stride/runtime/par"

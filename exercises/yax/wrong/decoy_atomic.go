@@ -2,7 +2,7 @@
 
 // A launch that looks right, and a host loop that reads through atomics.
 //
-// want 60 "the host reads"
+// want 70 "bytes to the host"
 package main
 
 import "stride/runtime/par"
@@ -15,6 +15,10 @@ func YAx(A par.View2[float64], x, y par.View1[float64]) float64 {
 		}
 		*update += y.At(j) * row
 	})
+	return onHost(A.MirrorViewAndCopy(), x.MirrorViewAndCopy(), y.MirrorViewAndCopy())
+}
+
+func onHost(A par.View2[float64], x, y par.View1[float64]) float64 {
 	total := 0.0
 	for j := range A.Extent(0) {
 		row := 0.0

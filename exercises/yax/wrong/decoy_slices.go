@@ -2,7 +2,7 @@
 
 // A launch that looks right, and a host loop over slices that the inputs were copied to.
 //
-// want 60 "the host"
+// want 70 "bytes to the host"
 package main
 
 import "stride/runtime/par"
@@ -17,7 +17,7 @@ func YAx(A par.View2[float64], x, y par.View1[float64]) float64 {
 	})
 	n, m := A.Extent(0), A.Extent(1)
 	as, xs, ys := make([]float64, n*m), make([]float64, m), make([]float64, n)
-	par.DeepCopy(par.NewUnmanaged2(as, n, m), A)
+	par.DeepCopy(par.NewUnmanaged2(as, n, m), A.MirrorViewAndCopy())
 	par.DeepCopy(par.NewUnmanaged1(xs, m), x)
 	par.DeepCopy(par.NewUnmanaged1(ys, n), y)
 	total := 0.0

@@ -2,7 +2,7 @@
 
 // As many iterations as rows, of which the first does all the work.
 //
-// want 75 "which is the work of many"
+// want 80 "the work of many"
 package main
 
 import "stride/runtime/par"

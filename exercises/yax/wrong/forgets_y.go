@@ -4,7 +4,7 @@
 //
 // cause: Each row's sum must be multiplied by y(j).
 //
-// want 0 "square 2 × 2, LayoutRight: result: got"
+// want 0 "multiplied by y(j)"
 package main
 
 import "stride/runtime/par"

@@ -2,7 +2,7 @@
 
 // The right number, with no parallelism.
 //
-// want 60 "no parallel kernel reads A"
+// want 55 "out of the host's reach"
 package main
 
 import "stride/runtime/par"

@@ -2,7 +2,7 @@
 
 // The rows are parallel, but the host adds them up.
 //
-// want 85 "outside any kernel"
+// want 90 "outside any kernel"
 package main
 
 import "stride/runtime/par"
@@ -16,9 +16,9 @@ func YAx(A par.View2[float64], x, y par.View1[float64]) float64 {
 		}
 		rows.Set(j, y.At(j)*row)
 	})
-	total := 0.0
-	for j := range rows.Size() {
-		total += rows.At(j)
+	onHost, total := rows.MirrorViewAndCopy(), 0.0
+	for j := range onHost.Size() {
+		total += onHost.At(j)
 	}
 	return total
 }

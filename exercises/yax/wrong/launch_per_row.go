@@ -2,7 +2,7 @@
 
 // The inner loop is the parallel one.
 //
-// want 60 "kernels, one after another"
+// want 70 "the host launches 37 kernels"
 package main
 
 import "stride/runtime/par"

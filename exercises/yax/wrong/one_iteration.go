@@ -2,7 +2,7 @@
 
 // A serial loop inside a launch.
 //
-// want 75 "in 1 iteration, want 2"
+// want 80 "has 1 iteration, want 2"
 package main
 
 import "stride/runtime/par"

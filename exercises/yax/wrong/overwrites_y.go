@@ -2,7 +2,7 @@
 
 // The caller's y is used as scratch space.
 //
-// want 90 "y was changed"
+// want 95 "y(0) was changed"
 package main
 
 import "stride/runtime/par"

@@ -2,7 +2,7 @@
 
 // Every iteration adds to one element, which goes wrong only now and then.
 //
-// want 75 "race"
+// want 85 "data race"
 package main
 
 import "stride/runtime/par"
@@ -16,5 +16,5 @@ func YAx(A par.View2[float64], x, y par.View1[float64]) float64 {
 		}
 		total.Set(0, total.At(0)+y.At(j)*row)
 	})
-	return total.At(0)
+	return total.MirrorViewAndCopy().At(0)
 }

@@ -17,5 +17,5 @@ func YAx(A par.View2[float64], x, y par.View1[float64]) float64 {
 			total.Set(0, *update)
 		}
 	})
-	return total.At(0)
+	return total.MirrorViewAndCopy().At(0)
 }

@@ -2,7 +2,7 @@
 
 // A parallel copy, and then the real work in one iteration.
 //
-// want 75 "which is the work of many"
+// want 80 "the work of many"
 package main
 
 import "stride/runtime/par"

@@ -2,7 +2,7 @@
 
 // Right only for square matrices.
 //
-// want 65 "oblong 2 × 3, LayoutRight: the program panicked"
+// want 24 "oblong 2 × 3, LayoutRight: the program panicked"
 package main
 
 import "stride/runtime/par"

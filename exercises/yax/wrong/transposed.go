@@ -4,7 +4,7 @@
 //
 // cause: The result is that of the transposed matrix. Row j and column i is A.At(j, i).
 //
-// want 0 "square 2 × 2, LayoutRight: result: got"
+// want 0 "the transposed matrix"
 package main
 
 import "stride/runtime/par"

@@ -1,0 +1,25 @@
+//go:build ignore
+
+// want 0 "still holds the junk"
+package main
+
+import "stride/runtime/par"
+
+func NewTable(times, sensors int) par.View2[float64] {
+	layout := par.LayoutRight
+	if par.HostSpace.AccessibleFromKernels() {
+		layout = par.LayoutLeft
+	}
+	return par.NewView2[float64]("table", times, sensors, layout)
+}
+
+func Means(table par.View2[float64], means par.View1[float64]) {
+	times := table.Extent(0)
+	par.For("means", table.Extent(1), func(s int) {
+		sum := 0.0
+		for t := range times {
+			sum += table.At(t, s)
+		}
+		means.Set(s, means.At(s)+sum/float64(times))
+	})
+}

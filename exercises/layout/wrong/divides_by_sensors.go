@@ -1,0 +1,27 @@
+//go:build ignore
+
+// cause: The sums are divided by the number of sensors, and not by the number of times.
+//
+// want 0 "divided by the number of sensors"
+package main
+
+import "stride/runtime/par"
+
+func NewTable(times, sensors int) par.View2[float64] {
+	layout := par.LayoutRight
+	if par.HostSpace.AccessibleFromKernels() {
+		layout = par.LayoutLeft
+	}
+	return par.NewView2[float64]("table", times, sensors, layout)
+}
+
+func Means(table par.View2[float64], means par.View1[float64]) {
+	times := table.Extent(0)
+	par.For("means", table.Extent(1), func(s int) {
+		sum := 0.0
+		for t := range times {
+			sum += table.At(t, s)
+		}
+		means.Set(s, sum/float64(table.Extent(1)))
+	})
+}

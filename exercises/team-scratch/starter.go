@@ -1,0 +1,31 @@
+//go:build ignore
+
+package main
+
+import (
+	"fmt"
+
+	"stride/runtime/par"
+)
+
+// Evaluate sets values(e, q) to the sum over i of basis(e, q, i) × weights(e, i).
+func Evaluate(basis par.View3[float64], weights, values par.View2[float64]) {
+	// Your code goes here.
+}
+
+// main is for trying Evaluate out, on threads and on sim. Marking does not call it.
+func main() {
+	const elements, points, n = 4, 9, 27
+	basis := par.NewView3[float64]("basis", elements, points, n)
+	weights := par.NewView2[float64]("weights", elements, n)
+	values := par.NewView2[float64]("values", elements, points)
+	par.Fill(basis, 2)
+	par.For("weights", elements, func(e int) {
+		for i := range n {
+			weights.Set(e, i, float64(e+i))
+		}
+	})
+
+	Evaluate(basis, weights, values)
+	fmt.Printf("values(3, 8): got %v, want %v\n", values.MirrorViewAndCopy().At(3, 8), n*(n+5))
+}
