@@ -13,7 +13,7 @@ import (
 func (r *Report) Displays() []protocol.Display {
 	tests := protocol.Table{
 		Title:   fmt.Sprintf("Mean %s, from %s to %s", r.Metric, r.Old, r.New),
-		Columns: plot.Columns("test", "#old", "#new", "#change", "#p", "#repeats", "verdict"),
+		Columns: plot.Columns("test", "#old", "#new", "#change", "verdict", "#p", "#repeats"),
 	}
 	for _, test := range r.Tests {
 		p := "-"
@@ -23,8 +23,8 @@ func (r *Report) Displays() []protocol.Display {
 			p = fmt.Sprintf("%.3f", *test.P)
 		}
 		tests.Rows = append(tests.Rows, []string{
-			test.Name, r.amount(test.Old), r.amount(test.New), percent(test.Percent), p,
-			fmt.Sprintf("%d+%d", test.Old.Repeats, test.New.Repeats), string(test.Verdict),
+			test.Name, r.amount(test.Old), r.amount(test.New), percent(test.Percent), string(test.Verdict), p,
+			fmt.Sprintf("%d+%d", test.Old.Repeats, test.New.Repeats),
 		})
 	}
 	for _, list := range []struct {

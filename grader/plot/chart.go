@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -143,14 +144,24 @@ func setAxes(p *plot.Plot, chart protocol.Chart, width float64) {
 	} else {
 		// Bandwidths are compared by ratio, so the vertical axis includes zero.
 		p.Y.Min, p.Y.Max = min(p.Y.Min, 0), max(p.Y.Max, 0)
-		fitLinear(&p.Y, 6)
+		fitLinear(&p.Y, 6, 0)
 	}
 	labels := max(2, int(width/55))
 	if chart.LogX {
 		fitPowersOfTwo(&p.X, labels)
 	} else {
-		fitLinear(&p.X, labels)
+		fitLinear(&p.X, labels, leastStep(chart))
 	}
+}
+
+// leastStep is 1 if the horizontal axis counts whole things, such as threads.
+func leastStep(chart protocol.Chart) float64 {
+	for _, series := range chart.Series {
+		if slices.ContainsFunc(series.Points, func(point protocol.Point) bool { return point.X != math.Trunc(point.X) }) {
+			return 0
+		}
+	}
+	return 1
 }
 
 // label fits a learner's text for drawing.

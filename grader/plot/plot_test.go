@@ -76,15 +76,20 @@ func TestAnyDrawableChartIsWellFormed(t *testing.T) {
 		if chart.LogX {
 			least = 1 / maxMagnitude
 		}
+		lowest := -maxMagnitude
+		if chart.Steps, chart.LogY = rapid.Bool().Draw(t, "steps"), rapid.Bool().Draw(t, "log y"); chart.LogY {
+			lowest = 1 / maxMagnitude
+		}
 		point := rapid.Custom(func(t *rapid.T) protocol.Point {
 			return protocol.Point{
 				X: rapid.Float64Range(least, maxMagnitude).Draw(t, "x"),
-				Y: rapid.Float64Range(-maxMagnitude, maxMagnitude).Draw(t, "y"),
+				Y: rapid.Float64Range(lowest, maxMagnitude).Draw(t, "y"),
 			}
 		})
 		for n := range rapid.IntRange(1, MaxSeries).Draw(t, "series") {
 			chart.Series = append(chart.Series, protocol.Series{
 				Name:   rapid.String().Draw(t, "name"),
+				Guide:  rapid.Bool().Draw(t, "guide"),
 				Points: rapid.SliceOfN(point, max(0, 1-n), 3).Draw(t, "points"),
 			})
 		}
@@ -96,6 +101,23 @@ func TestAnyDrawableChartIsWellFormed(t *testing.T) {
 		if err != nil || len(texts(t, svg)) == 0 || bytes.Contains(svg, []byte("NaN")) {
 			t.Fatalf("%+v: %v\n%s", chart, err, svg)
 		}
+	}
+}
+
+func TestFilesStandAlone(t *testing.T) {
+	chart := chartOf(true, protocol.Point{X: 16, Y: 2.5, Low: 2, High: 3}, protocol.Point{X: 4096, Y: 17, Note: "=1+1"})
+	chart.LogY, chart.Series[0].Name = true, "@left <"
+	svg, err := File(chart, ".SVG")
+	if want := "@left <: 2.5 (2–3) GB/s at 16 rows"; err != nil || !slices.Contains(texts(t, svg), want) {
+		t.Errorf("no %q on hover: %v\n%s", want, err, svg)
+	}
+	encoded, _ := File(chart, ".png")
+	if picture, err := png.DecodeConfig(bytes.NewReader(encoded)); err != nil || picture.Width != 1600 {
+		t.Errorf("got %+v, %v", picture, err)
+	}
+	want := "series,rows,GB/s,low,high,note,origin\n'@left <,16,2.5,2,3,,Measured here\n'@left <,4096,17,,,'=1+1,Measured here\n"
+	if got := string(CSV(chart)); got != want {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -8,12 +8,12 @@ import (
 	"gonum.org/v1/plot"
 )
 
-// fitLinear widens an axis to round numbers, about the given count of steps apart.
-func fitLinear(axis *plot.Axis, steps int) {
+// fitLinear widens an axis to round numbers, about the given count of steps apart, and no closer than least.
+func fitLinear(axis *plot.Axis, steps int, least float64) {
 	if scale := max(math.Abs(axis.Min), math.Abs(axis.Max), 1e-6); axis.Max-axis.Min < scale*1e-4 {
 		axis.Max = axis.Min + scale
 	}
-	step := roundStep((axis.Max - axis.Min) / float64(steps))
+	step := roundStep(max(least, (axis.Max-axis.Min)/float64(steps)))
 	first, last := math.Floor(axis.Min/step), math.Ceil(axis.Max/step)
 	var ticks plot.ConstantTicks
 	for n := first; n <= last; n++ {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"stride/grader/plot"
 	"stride/grader/results"
 	"stride/runtime/protocol"
 )
@@ -62,6 +63,9 @@ func (c coordinates) words(except string) (words []string) {
 			words = append(words, cmp.Or(map[string]string{"left": "LayoutLeft", "right": "LayoutRight"}[a.value], a.value))
 		case spaceAxis:
 			words = append(words, a.value)
+		case threadsAxis:
+			threads, _ := strconv.Atoi(a.value)
+			words = append(words, plot.Count(threads, "thread"))
 		default:
 			words = append(words, a.name+" "+a.value)
 		}

@@ -103,7 +103,7 @@ func TestCharts(t *testing.T) {
 		t.Fatal(kinds)
 	}
 	for i, curves := range []map[string][]protocol.Point{{
-		"threads 1": {{X: 4, Y: 1}, {X: 64, Y: 5}}, "threads 4": {{X: 64, Y: 10, Low: 9, High: 14}},
+		"1 thread": {{X: 4, Y: 1}, {X: 64, Y: 5}}, "4 threads": {{X: 64, Y: 10, Low: 9, High: 14}},
 		"Big GPU, LayoutLeft": {{X: 64, Y: 2000}}, "measured limit of threads": {{X: 4, Y: 20}, {X: 64, Y: 20}},
 	}, {
 		"rows 64": {{X: 1, Y: 1}, {X: 4, Y: 2, Low: 0.2 / (1.0 / 9), High: 0.2 / (1.0 / 14)}}, "ideal": {{X: 1, Y: 1}, {X: 4, Y: 4}},

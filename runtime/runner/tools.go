@@ -27,6 +27,7 @@ type attachment struct {
 // attachTools hooks a job's tools into config, and returns a function that adds their findings to the result.
 func (r *runner) attachTools(job *protocol.Job, config *core.Config) (finish func(*protocol.Result)) {
 	a := &attachment{runner: r, job: job, config: config}
+	core.MarkStart()
 	a.logEvents()
 	a.keepTime(a.followMemory())
 	a.setThreads()

@@ -26,7 +26,6 @@ type Memory struct {
 	locate Locator
 	// patience is the time left for collections, of which the reserve is for peaks alone.
 	patience, reserve time.Duration
-	began             float64
 	// exact says that dead Views were freed just before the allocation that is under way.
 	exact bool
 
@@ -46,7 +45,7 @@ type peak struct {
 
 // NewMemory begins with the Views that earlier cells left in the ledger.
 func NewMemory(ledger *Ledger, locate Locator, patience time.Duration, withTimeline bool) *Memory {
-	m := &Memory{ledger: ledger, locate: locate, patience: patience, reserve: patience / 2, began: core.Now(), total: ledger.total, peaks: map[string]*peak{}}
+	m := &Memory{ledger: ledger, locate: locate, patience: patience, reserve: patience / 2, total: ledger.total, peaks: map[string]*peak{}}
 	for _, view := range ledger.views {
 		p := m.peak(view.space)
 		p.bytes, p.atLeast, p.lastView = ledger.totals[view.space], ledger.totals[view.space], max(p.lastView, view.id)
@@ -112,7 +111,7 @@ func (m *Memory) Hear(event protocol.Event) {
 	}
 	m.total = max(m.total, m.ledger.total)
 	if m.timeline != nil {
-		m.addStep(protocol.MemoryStep{Seconds: core.Now() - m.began, Space: view.space, Label: view.label, Change: change, Total: total})
+		m.addStep(protocol.MemoryStep{Seconds: core.SinceStart(), Space: view.space, Label: view.label, Change: change, Total: total})
 	}
 }
 
@@ -150,7 +149,7 @@ func (m *Memory) addStep(step protocol.MemoryStep) {
 // Timeline is nil unless it was asked for.
 func (m *Memory) Timeline() *protocol.Timeline {
 	if m.timeline != nil {
-		m.timeline.Seconds = core.Now() - m.began
+		m.timeline.Seconds = core.SinceStart()
 	}
 	return m.timeline
 }

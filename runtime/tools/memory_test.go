@@ -1,6 +1,7 @@
 package tools_test
 
 import (
+	"cmp"
 	"maps"
 	"runtime"
 	"slices"
@@ -58,6 +59,10 @@ func TestPeakIsExactWhateverIsMadeAndDropped(t *testing.T) {
 			if space.Bytes != peak || space.AtLeast != peak {
 				t.Errorf("seed %d: %s has %d to %d, want %d", seed, space.Space, space.AtLeast, space.Bytes, peak)
 			}
+		}
+		inOrder := func(a, b protocol.MemoryStep) int { return cmp.Compare(a.Seconds, b.Seconds) }
+		if timeline := memory.Timeline(); timeline != nil && !slices.IsSortedFunc(timeline.Steps, inOrder) {
+			t.Errorf("seed %d: time runs backwards in %+v", seed, timeline.Steps)
 		}
 		if report.ViewBytes != peak || !maps.Equal(listed, atPeak) {
 			t.Errorf("seed %d: got %d in %v, want %d in %v", seed, report.ViewBytes, listed, peak, atPeak)

@@ -13,7 +13,6 @@ type Listener interface{ Take(protocol.Span) }
 type Stopwatch struct {
 	Listeners []Listener
 
-	began float64
 	// end is the method value, made once so that a launch allocates nothing.
 	end func()
 
@@ -25,18 +24,16 @@ type Stopwatch struct {
 	regions []protocol.Span
 }
 
-// NewStopwatch returns a running Stopwatch.
+// NewStopwatch returns a Stopwatch that goes by core.SinceStart.
 func NewStopwatch() *Stopwatch {
-	s := &Stopwatch{began: core.Now()}
+	s := &Stopwatch{}
 	s.end = s.endWork
 	return s
 }
 
-func (s *Stopwatch) now() float64 { return core.Now() - s.began }
-
 func (s *Stopwatch) fenced() float64 {
 	core.Drain()
-	return s.now()
+	return core.SinceStart()
 }
 
 // Bracket is the hook of that name.
@@ -71,7 +68,7 @@ func (s *Stopwatch) Hear(event protocol.Event) {
 	case protocol.PopRegion:
 		s.closeRegion(s.fenced())
 	default:
-		s.announce(protocol.Span{Event: event, Start: s.now()})
+		s.announce(protocol.Span{Event: event, Start: core.SinceStart()})
 	}
 }
 
@@ -91,7 +88,7 @@ func (s *Stopwatch) announce(span protocol.Span) {
 
 // Stop closes the regions that are still open, and returns the whole time.
 func (s *Stopwatch) Stop() float64 {
-	now := s.now()
+	now := core.SinceStart()
 	for len(s.regions) > 0 {
 		s.closeRegion(now)
 	}

@@ -13,6 +13,7 @@ import (
 )
 
 func attachStopwatch(t testing.TB, listeners ...tools.Listener) *tools.Stopwatch {
+	core.MarkStart()
 	watch := tools.NewStopwatch()
 	watch.Listeners = listeners
 	core.Configure(core.Config{Hooks: []func(protocol.Event){watch.Hear}, Measuring: core.Measuring{Bracket: watch.Bracket}})
