@@ -62,7 +62,7 @@ func newCompareCommand() *cobra.Command {
 	})
 	flags.Var(choiceValue[string]{&c.format, []string{"text", "json"}}, "format", "the form of the report")
 	flags.StringVar(&c.jsonPath, "json", "", "save two programs' results: for the `FILE` x.json, as x.old.json and x.new.json")
-	c.settings = []sweep.Setting{{Name: "repeats", Value: "10..30"}}
+	c.settings = []sweep.Setting{{Name: "repeats", Value: "10..30"}, {Name: "budget", Value: "5m"}}
 	c.addFlags(command, "balloon", "compare", "beside")
 	return command
 }

@@ -102,6 +102,20 @@ func TestLoadMakesEvenAClearDifferenceTooNoisy(t *testing.T) {
 	}
 }
 
+func TestAForeignFileShowsLoadByItsAverageAndItsWaiting(t *testing.T) {
+	for load, want := range map[float64]Verdict{0.5: Regressed, 3: TooNoisy} {
+		waiting := timed("a", 2, 2.01, 2.02, 2.03, 2.04)
+		for _, repeat := range waiting.Repeats {
+			repeat.Figures[results.CPUTime] = 1
+		}
+		after := caseOf(waiting)
+		after.Files[0].Context["load_avg"] = []any{load, 0.0, 0.0}
+		if got := compared(t, caseOf(timed("a", 1, 1.01, 1.02, 1.03, 1.04)), after, "").Tests[0].Verdict; got != want {
+			t.Errorf("under a load of %v: got %s", load, got)
+		}
+	}
+}
+
 func TestOneUnluckyFileIsNoChange(t *testing.T) {
 	files := func(levels ...float64) (files []*results.File) {
 		for _, level := range levels {

@@ -37,11 +37,12 @@ func Trace(log *protocol.Spans, process string, context results.Context) ([]byte
 			event.Phase, event.Scope = "i", "t"
 		}
 		events = append(events, event)
-		if span.Kind == protocol.Allocate {
+		switch span.Kind {
+		case protocol.Allocate:
 			totals[span.Memory], sizes[span.View] = totals[span.Memory]+span.Bytes, span.Bytes
-		} else if span.Kind == protocol.Free {
+		case protocol.Free:
 			totals[span.Memory] -= sizes[span.View] // nothing, if an earlier cell made it
-		} else {
+		default:
 			continue
 		}
 		events = append(events, traceEvent{Name: span.Memory, Phase: "C", Start: event.Start, Details: map[string]any{"bytes": totals[span.Memory]}})

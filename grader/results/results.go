@@ -116,9 +116,18 @@ func ParsePercent(text string) (float64, error) {
 	return percent / 100, nil
 }
 
-// Crowded reports whether other programs wanted the processors that a test's threads needed. Only Stride's files can tell.
+// Crowded reports whether other programs wanted the processors that a test's threads needed.
 func (t *Test) Crowded(context Context) bool {
 	cpus := context.Number("num_cpus")
+	if t.Values(OtherBusyCPUs) == nil {
+		// A load average is stale, and a test may wait by design, but the two together show that it was kept from running.
+		loads, running := field[[]any](context, "load_avg"), t.Values(CPUTime).Mean()
+		if len(loads) == 0 || cpus == 0 || running == 0 {
+			return false
+		}
+		load, _ := loads[0].(float64)
+		return load >= cpus && t.Values(RealTime).Mean() > 1.1*running
+	}
 	spare := max(0, cpus-float64(t.Threads))
 	return t.Values(OtherBusyCPUs).Median()-spare > max(0.3, 0.05*cpus)
 }

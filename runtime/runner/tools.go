@@ -56,14 +56,14 @@ func (r *runner) runningLine() protocol.Position {
 }
 
 func (a *attachment) logEvents() {
-	a.machine.Options.Accesses = nil
+	a.machine.Accesses = nil
 	if !a.wants(protocol.EventLog) {
 		return
 	}
 	log := func(event protocol.Event) { a.reports.report(protocol.Report{Event: &event}) }
 	if a.job.CountAccesses {
 		accesses := tools.NewAccessCounter(log)
-		a.machine.Options.Accesses, log = accesses, accesses.Hear
+		a.machine.Accesses, log = accesses, accesses.Hear
 		a.config.Report = func(report protocol.Report) {
 			accesses.EndHostCode()
 			a.reports.report(report)
