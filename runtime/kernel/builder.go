@@ -26,6 +26,7 @@ type builder struct {
 	values         int
 	atPlace        map[*Place]*variable
 	outputWords    int
+	needs          DeviceNeeds
 }
 
 // A scope is one inlined call.
@@ -50,10 +51,12 @@ func newBuilder(t *translation, region *region) *builder {
 	return b
 }
 
+func (b *builder) onGPU() bool { return b.ForGPU && b.region == nil }
+
 func (b *builder) buildKernel() {
 	parameter := func(name string) operand { return operand{{op: opParameter, kind: i64, text: name}} }
 	share := b.closureIn(Slot{Place: b.intern(Place{kind: placeShare})})
-	b.inline(share, []operand{parameter("worker"), parameter("begin"), parameter("end")})
+	b.inline(share, []operand{parameter("WORKER(launch.concurrency)"), parameter("begin"), parameter("end")})
 }
 
 func (b *builder) emit(v *value) *value {

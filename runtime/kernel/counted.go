@@ -29,7 +29,11 @@ type countedLoop struct {
 
 // analyseLoop returns nil unless the loop is a counted one.
 func (b *builder) analyseLoop(loop *flow.Loop[*block]) *countedLoop {
-	if len(loop.Children) > 0 || !b.graph.Reducible {
+	// Lanes that must meet could not do so in different copies of a loop.
+	meets := func(b *block) bool {
+		return slices.ContainsFunc(b.values, func(v *value) bool { return v.op == opExchange || v.op == opSync })
+	}
+	if len(loop.Children) > 0 || !b.graph.Reducible || slices.ContainsFunc(loop.Nodes, meets) {
 		return nil
 	}
 	c := &countedLoop{Loop: loop, graph: b.graph, invariant: map[*value]bool{}}

@@ -1,9 +1,7 @@
 package kernel
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 	"unsafe"
 
 	"stride/runtime/internal/core"
@@ -124,36 +122,4 @@ func (r *Routine) GainsFrom(facts Facts) bool { return !slices.Equal(r.facts, fa
 func (r Routine) Assuming(facts Facts) *Routine {
 	r.facts = slices.Clone(facts)
 	return &r
-}
-
-// write gives the routine's C function. Compilers heed restrict only on parameters, so with it there are two.
-func (r *Routine) write(text *strings.Builder, name string) {
-	restricted := len(r.facts) > 0 && r.facts[len(r.facts)-1] != 0
-	var parameters, passed, prologue string
-	for i, shape := range r.shapeWords {
-		argument := fmt.Sprintf("arguments[%d]", shape.view.word+shape.word)
-		switch {
-		case shape.word == intrinsic.ViewData && restricted:
-			parameters, passed = parameters+", ptr restrict "+shape.name, passed+", (ptr)"+argument
-		case shape.word == intrinsic.ViewData:
-			prologue += fmt.Sprintf("\tconst ptr %s = (ptr)%s;\n", shape.name, argument)
-		case r.facts[i] != 0:
-			prologue += fmt.Sprintf("\tconst i64 %s = %d;\n", shape.name, r.facts[i])
-		default:
-			prologue += fmt.Sprintf("\tconst i64 %s = %s;\n", shape.name, argument)
-		}
-	}
-	for i, s := range r.switches {
-		state := fmt.Sprintf("((u8 *)arguments)[%d]", s.at)
-		if fact := r.facts[len(r.shapeWords)+i]; fact != 0 {
-			state = fmt.Sprint(fact - off)
-		}
-		prologue += fmt.Sprintf("\tconst bool %s = %s;\n", s.name, state)
-	}
-	if !restricted {
-		fmt.Fprintf(text, "\ni64 %s(PARAMETERS) {\n%s%s}\n", name, prologue, r.body)
-		return
-	}
-	fmt.Fprintf(text, "\nstatic __attribute__((noinline)) i64 restricted_%s(PARAMETERS%s) {\n%s%s}\n", name, parameters, prologue, r.body)
-	fmt.Fprintf(text, "i64 %s(PARAMETERS) { return restricted_%[1]s(ARGUMENTS%s); }\n", name, passed)
 }

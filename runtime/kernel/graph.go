@@ -50,6 +50,7 @@ const (
 	opPhi
 	opExpression // text, with $0 for args[0] and so on; it cannot fail
 	opLoad       // of the leaf at args[0]
+	opExchange   // text, which lanes of a GPU must all come to
 
 	// These are kept even if nothing uses them.
 	opStore  // of args[1], to the leaf at args[0]
@@ -57,6 +58,8 @@ const (
 	opCopy   // of args[2] bytes, from args[1] to args[0]
 	opCheck  // fails at its site if text is true. It passes args[0] on, so nothing that needs it can move above it.
 	opAtomic // text, which reads or writes the View element at args[0]
+	opSync   // text, an opExchange that has effects, after which memory may have changed
+	opNote   // text, a statement that changes nothing that the routine reads
 	opPrint  // of args, at its site
 	opAssume // that the func value args[0] is the one that was inlined
 )

@@ -15,11 +15,13 @@ import (
 // intrinsic builds a call, unless fn is to be treated as the ordinary Go that it is.
 func (b *builder) intrinsic(fn *ssa.Function, values []ssa.Value, args []operand) (result operand, ok bool) {
 	switch kind := intrinsic.Of(fn); kind {
+	case intrinsic.Device:
+		return b.deviceIntrinsic(fn, args), true
 	case intrinsic.At:
-		address, t := b.viewElement(fn, args)
+		address, t := b.reachElement(fn, args)
 		return b.load(address, t), true
 	case intrinsic.Set:
-		address, t := b.viewElement(fn, args)
+		address, t := b.reachElement(fn, args)
 		b.store(address, t, args[len(args)-1])
 		return nil, true
 	case intrinsic.Element:
@@ -36,9 +38,19 @@ func (b *builder) intrinsic(fn *ssa.Function, values []ssa.Value, args []operand
 		boxed := args[0][0].static
 		return operand{truth(boxed == nil || holdsPointers(boxed.dynamic))}, true
 	case intrinsic.Worker:
-		return operand{{op: opParameter, kind: i64, text: "worker"}, truth(b.region == nil)}, true
+		return operand{{op: opParameter, kind: i64, text: "WORKER(launch.concurrency)"}, truth(b.region == nil && !b.ForGPU)}, true
 	}
 	return nil, false
+}
+
+// reachElement is viewElement for an element that is then used. What a GPU reaches is checked by the printer's guards.
+func (b *builder) reachElement(fn *ssa.Function, args []operand) (*value, types.Type) {
+	address, t := b.viewElement(fn, args)
+	if b.ForGPU && b.region != nil {
+		raise := func(operands []uint64) { panic(core.SpaceError{View: allocationIn(operands[0])}) }
+		b.check(fmt.Sprint("$0 && *(i64 *)$0 == ", int(core.Device)), raise, args[0][intrinsic.ViewAllocation])
+	}
+	return address, t
 }
 
 // viewElement checks the indices among args, and gives the address and type of that element of the View args[0].
@@ -67,7 +79,7 @@ func (b *builder) viewElement(fn *ssa.Function, args []operand) (*value, types.T
 	return address, t
 }
 
-// atomic leaves a floating-point addition to its Go, which is a loop of the other two operations.
+// atomic leaves a floating-point addition on a CPU to its Go, which is a loop of the other two operations.
 func (b *builder) atomic(which intrinsic.Kind, fn *ssa.Function, args []operand) (operand, bool) {
 	_, t := intrinsic.Shape(fn.Params[0].Type())
 	k := kindOf(t)
@@ -77,12 +89,12 @@ func (b *builder) atomic(which intrinsic.Kind, fn *ssa.Function, args []operand)
 		operation.text = fmt.Sprintf("ATOMIC_LOAD(%v, $0)", k)
 	case which == intrinsic.CompareAndSwap:
 		operation.kind, operation.text = boolean, fmt.Sprintf("COMPARE_AND_SWAP(%v, $0, $1, $2)", k)
-	case k.isInteger():
+	case k.isInteger() || b.onGPU():
 		operation.text = fmt.Sprintf("ATOMIC_ADD(%v, $0, $1)", k)
 	default:
 		return nil, false
 	}
-	address, _ := b.viewElement(fn, args)
+	address, _ := b.reachElement(fn, args)
 	operation.args = []*value{address}
 	for _, arg := range args[1:] {
 		operation.args = append(operation.args, arg[0])

@@ -45,48 +45,48 @@ func mathFormulas(name string) string {
 	switch name {
 	case "Acos", "Acosh", "Asin", "Asinh", "Atan", "Atanh", "Cbrt", "Ceil", "Cos", "Cosh", "Erf", "Erfc", "Exp", "Exp2", "Expm1",
 		"Floor", "J0", "J1", "Log", "Log1p", "Log2", "Logb", "Round", "Sin", "Sinh", "Sqrt", "Tan", "Tanh", "Trunc", "Y0", "Y1":
-		return "__builtin_" + strings.ToLower(name) + "($0)"
+		return "MATH(" + strings.ToLower(name) + ")($0)"
 	case "Atan2", "Copysign", "Hypot", "Pow", "Remainder":
-		return "__builtin_" + strings.ToLower(name) + "($0, $1)"
+		return "MATH(" + strings.ToLower(name) + ")($0, $1)"
 	}
 	return map[string]string{
-		"Abs":             "__builtin_fabs($0)",
+		"Abs":             "MATH(fabs)($0)",
 		"Dim":             "$0 - $1 <= 0 ? 0 : $0 - $1",
-		"FMA":             "__builtin_fma($0, $1, $2)",
+		"FMA":             "MATH(fma)($0, $1, $2)",
 		"Float32bits":     "f32_bits($0)",
 		"Float32frombits": "f32_from($0)",
 		"Float64bits":     "f64_bits($0)",
 		"Float64frombits": "f64_from($0)",
 		"Frexp":           "fraction($0);exponent($0)",
-		"Gamma":           "__builtin_tgamma($0)",
-		"Ilogb":           "$0 != $0 ? 2147483647 : __builtin_ilogb($0)",
+		"Gamma":           "MATH(tgamma)($0)",
+		"Ilogb":           "$0 != $0 ? 2147483647 : MATH(ilogb)($0)",
 		"Inf":             "$0 >= 0 ? INF : -INF",
 		"IsInf":           "$1 >= 0 && $0 == INF || $1 <= 0 && $0 == -INF",
 		"IsNaN":           "$0 != $0",
-		"Ldexp":           "__builtin_scalbln($0, $1)",
-		"Lgamma":          "$0 == -INF ? $0 : __builtin_lgamma($0);$0 < 0 && $0 != __builtin_floor($0) && __builtin_fmod(__builtin_floor($0), 2) != 0 ? -1 : 1",
-		"Log10":           "__builtin_log2($0) * 0x1.34413509f79ffp-2",
+		"Ldexp":           "MATH(scalbln)($0, $1)",
+		"Lgamma":          "$0 == -INF ? $0 : MATH(lgamma)($0);$0 < 0 && $0 != MATH(floor)($0) && MATH(fmod)(MATH(floor)($0), 2.0) != 0 ? -1 : 1",
+		"Log10":           "MATH(log2)($0) * 0x1.34413509f79ffp-2",
 		"Max":             "$0 == INF || $1 == INF ? INF : float_max($0, $1)",
 		"Min":             "$0 == -INF || $1 == -INF ? -INF : float_min($0, $1)",
-		"Mod":             "__builtin_fmod($0, $1)",
-		"Modf":            "__builtin_trunc($0);__builtin_copysign($0 - __builtin_trunc($0), $0)",
-		"NaN":             "NAN",
-		"Nextafter":       "$0 == $1 ? $0 : __builtin_nextafter($0, $1)", // between zeros, C would give the second
-		"Nextafter32":     "$0 == $1 ? $0 : __builtin_nextafterf($0, $1)",
-		"Pow10":           "__builtin_pow(10, $0)",
-		"RoundToEven":     "__builtin_rint($0)",
+		"Mod":             "MATH(fmod)($0, $1)",
+		"Modf":            "MATH(trunc)($0);MATH(copysign)($0 - MATH(trunc)($0), $0)",
+		"NaN":             "NOT_A_NUMBER",
+		"Nextafter":       "$0 == $1 ? $0 : MATH(nextafter)($0, $1)", // between zeros, C would give the second
+		"Nextafter32":     "$0 == $1 ? $0 : MATH(nextafterf)($0, $1)",
+		"Pow10":           "MATH(pow)(10.0, (f64)$0)",
+		"RoundToEven":     "MATH(rint)($0)",
 		"Signbit":         "f64_bits($0) >> 63",
-		"Sincos":          "__builtin_sin($0);__builtin_cos($0)",
+		"Sincos":          "MATH(sin)($0);MATH(cos)($0)",
 	}[name]
 }
 
 func complexFormulas(name string) string {
 	return map[string]string{
-		"Abs":   "__builtin_hypot($0, $1)",
+		"Abs":   "MATH(hypot)($0, $1)",
 		"Conj":  "$0;-$1",
-		"Phase": "__builtin_atan2($1, $0)",
-		"Polar": "__builtin_hypot($0, $1);__builtin_atan2($1, $0)",
-		"Rect":  "$0 * __builtin_cos($1);$0 * __builtin_sin($1)",
+		"Phase": "MATH(atan2)($1, $0)",
+		"Polar": "MATH(hypot)($0, $1);MATH(atan2)($1, $0)",
+		"Rect":  "$0 * MATH(cos)($1);$0 * MATH(sin)($1)",
 	}[name]
 }
 
@@ -108,9 +108,9 @@ func (b *builder) bitsFormulas(name string, args []*value) string {
 		"OnesCount":     "ones($0)",
 		"Rem":           "long_division($0 % $2, $1, $2, W).remainder",
 		"Reverse":       "reverse($0) >> (64 - W)",
-		"ReverseBytes":  "__builtin_bswap64($0) >> (64 - W)",
-		"RotateLeft":    "(u64)$0 << ($1 & (W - 1)) | $0 >> (-$1 & (W - 1))",
+		"ReverseBytes":  "swap_bytes($0) >> (64 - W)",
+		"RotateLeft":    "(u64)$0 << ($1 & (W - 1)) | $0 >> ((0 - (u64)$1) & (W - 1))",
 		"Sub":           "$0 - $1 - $2;((u128)$0 - $1 - $2) >> 127",
-		"TrailingZeros": "$0 ? __builtin_ctzll($0) : W",
+		"TrailingZeros": "$0 ? bit_length($0 & (0 - (u64)$0)) - 1 : W",
 	}[name], "W", fmt.Sprint(8*args[0].kind.size()))
 }

@@ -150,7 +150,7 @@ func (b *builder) divide(operator token.Token, x, y *value) *value {
 	case !x.kind.isSigned() || y.op == opConstant && int64(y.bits) != -1:
 		return b.arithmetic(operator, x, y)
 	case operator == token.QUO: // the most negative number over -1 traps in C
-		return b.compute(x.kind, "$1 == -1 ? -$0 : $0 / $1", x, y)
+		return b.compute(x.kind, "$1 == -1 ? 0 - (u64)$0 : $0 / $1", x, y)
 	}
 	return b.compute(x.kind, "$1 == -1 ? 0 : $0 % $1", x, y)
 }

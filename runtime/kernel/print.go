@@ -1,8 +1,8 @@
 package kernel
 
 import (
-	_ "embed"
 	"fmt"
+	"go/token"
 	"math"
 	"os"
 	"slices"
@@ -11,22 +11,6 @@ import (
 
 	"stride/runtime/internal/layout"
 )
-
-//go:embed header.h
-var header string
-
-// File is the C text of a library in which routines[i] is named Symbol(i).
-func File(routines []*Routine) string {
-	var text strings.Builder
-	text.WriteString(header)
-	for i, routine := range routines {
-		routine.write(&text, Symbol(i))
-	}
-	return text.String()
-}
-
-// Symbol names a routine in its File.
-func Symbol(i int) string { return fmt.Sprint("routine", i) }
 
 // A printer writes a graph as the body of a C function.
 type printer struct {
@@ -44,7 +28,7 @@ type printer struct {
 }
 
 func (b *builder) print() *Routine {
-	p := &printer{builder: b, routine: &Routine{Words: b.outputWords}, labels: map[*block]int{}, siteNumbers: map[*Site]int{}}
+	p := &printer{builder: b, routine: &Routine{Words: b.outputWords, Needs: b.needs}, labels: map[*block]int{}, siteNumbers: map[*Site]int{}}
 	p.polls, p.resumes = map[*block]*Site{}, map[*block]string{}
 	if b.region == nil {
 		p.liftShapes()
@@ -142,10 +126,28 @@ func (p *printer) declare(v *variable) string {
 		fmt.Fprintf(&p.declarations, "\tptr %s = (ptr)arguments[%d];\n", name, input.Word)
 	}
 	p.routine.Inputs = append(p.routine.Inputs, input)
+	if p.onGPU() {
+		p.routine.noteViews(v.typ, input.Word*layout.Word)
+	}
 	return name
 }
 
+// wrapping is integer arithmetic that wraps around. NVRTC has no -fwrapv, so a GPU does it unsigned.
+func (p *printer) wrapping(k kind, x string, operator token.Token, y string) string {
+	if !p.onGPU() {
+		return fmt.Sprintf("(%s %v %s)", x, operator, y)
+	}
+	unsigned := u32
+	if k.size() == 8 {
+		unsigned = u64
+	}
+	return fmt.Sprintf("(%v)((%v)%s %v (%[2]v)%[5]s)", k, unsigned, x, operator, y)
+}
+
 func (p *printer) expand(v *value) string {
+	if p.onGPU() && v.op == opExpression && v.kind.isInteger() && slices.Contains([]token.Token{token.ADD, token.SUB, token.MUL}, v.operator) {
+		return p.wrapping(v.kind, p.ref(v.args[0]), v.operator, p.ref(v.args[1]))
+	}
 	return os.Expand(v.text, func(digit string) string {
 		i, _ := strconv.Atoi(digit) // the texts are ours
 		return p.ref(v.args[i])
@@ -164,6 +166,7 @@ func (p *printer) siteNumber(site *Site, at where) int {
 // report is the statements that leave a value's arguments in the frame.
 func (p *printer) report(v *value) string {
 	var text strings.Builder
+	p.routine.operands = max(p.routine.operands, len(v.args))
 	for i, arg := range v.args {
 		form := "OPERAND(%d, %s); "
 		if arg.kind.isFloat() {
@@ -175,9 +178,16 @@ func (p *printer) report(v *value) string {
 }
 
 func (p *printer) statement(v *value) {
+	if p.onGPU() {
+		p.guard(v)
+	}
 	switch v.op {
-	case opExpression, opAtomic:
-		p.line("%s = %s;", p.ref(v), p.expand(v))
+	case opExpression, opAtomic, opExchange, opSync, opNote:
+		if v.kind == void {
+			p.line("%s;", p.expand(v))
+		} else {
+			p.line("%s = %s;", p.ref(v), p.expand(v))
+		}
 	case opLoad:
 		stored := v.kind
 		if stored == boolean { // recycled scratch may hold any byte, and C trusts a bool to be 0 or 1
@@ -187,13 +197,14 @@ func (p *printer) statement(v *value) {
 	case opStore:
 		p.line("*(%v *)%s = %s;", v.leaf.kind, p.ref(v.args[0]), p.ref(v.args[1]))
 	case opZero:
-		p.line("__builtin_memset(%s, 0, %s);", p.ref(v.args[0]), p.ref(v.args[1]))
+		p.line("ZERO(%s, 0, %s);", p.ref(v.args[0]), p.ref(v.args[1]))
 	case opCopy:
-		p.line("__builtin_memmove(%s, %s, %s);", p.ref(v.args[0]), p.ref(v.args[1]), p.ref(v.args[2]))
+		// A whole value, whose size is constant, cannot overlap another in part.
+		p.line("%s(%s, %s, %s);", map[bool]string{true: "COPY", false: "MOVE"}[v.args[2].op == opConstant], p.ref(v.args[0]), p.ref(v.args[1]), p.ref(v.args[2]))
 	case opCheck:
 		p.line("if (RARELY(%s)) { %sreturn %d; }", p.expand(v), p.report(v), p.siteNumber(v.site, v.where))
 	case opPrint:
-		p.line("%sframe->print(frame, %d);", p.report(v), p.siteNumber(v.site, v.where))
+		p.line("%sPRINT(%d, %d);", p.report(v), p.siteNumber(v.site, v.where), len(v.args))
 	}
 }
 
@@ -261,7 +272,9 @@ func (p *printer) jump(from, to *block, unchecked *countedLoop) string {
 		fmt.Fprintf(&moves, "%s = %s; ", p.ref(phi), source)
 	}
 	transfer := fmt.Sprintf("goto B%d;", p.labels[to])
-	if unchecked != nil && unchecked.Contains(to) {
+	if unchecked != nil && to == unchecked.Header && p.onGPU() {
+		transfer = "continue;"
+	} else if unchecked != nil && unchecked.Contains(to) {
 		transfer = fmt.Sprintf("goto U%d;", p.labels[to])
 	} else if more := p.resumes[to]; more != "" && p.graph.Dominates(to, from) {
 		transfer = fmt.Sprintf("%s if (%s) %s goto C%d;", p.poll(to), more, transfer, p.labels[to])

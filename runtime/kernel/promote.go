@@ -10,7 +10,7 @@ import (
 // promote turns loads from variables into the values that were stored. Each round may
 // free more variables, whose addresses were held by those of the round before.
 func (b *builder) promote() {
-	b.graph = flow.NewGraph(b.entry, func(from *block) []*block { return from.succs })
+	b.graph = flow.NewGraph(b.entry, successors)
 	for _, from := range b.graph.Order {
 		for _, to := range from.succs {
 			to.preds = append(to.preds, from)
@@ -19,11 +19,45 @@ func (b *builder) promote() {
 	for b.tidy(); b.forward(b.privateVariables()); {
 		b.tidy()
 	}
+	for b.onGPU() && b.pruneBranches() {
+		b.tidy()
+	}
 	b.forward(b.unaliasedPlaces())
 	b.tidy()
 	b.verifyAssumptions()
 	b.mergeCommon()
 	b.tidy()
+}
+
+func successors(from *block) []*block { return from.succs }
+
+// pruneBranches removes the ways that are now seen never to be taken, and reports whether there were any.
+// A GPU's patterns are full of those, and the barriers in them would keep loops from being optimised.
+func (b *builder) pruneBranches() (pruned bool) {
+	for _, from := range b.graph.Order {
+		if from.cond != nil && from.cond.op == opConstant {
+			from.cond, from.succs, pruned = nil, []*block{from.succs[1-from.cond.bits]}, true
+		}
+	}
+	if !pruned {
+		return false
+	}
+	b.graph = flow.NewGraph(b.entry, successors)
+	reached := map[*block]bool{}
+	for _, block := range b.graph.Order {
+		reached[block] = true
+	}
+	for _, to := range b.graph.Order {
+		for edge, from := range slices.Backward(to.preds) {
+			if !reached[from] || !slices.Contains(from.succs, to) {
+				to.preds = slices.Delete(to.preds, edge, edge+1)
+				for _, phi := range to.phis {
+					phi.args = slices.Delete(phi.args, edge, edge+1)
+				}
+			}
+		}
+	}
+	return true
 }
 
 // each visits the phis and the values of the blocks that are reached.

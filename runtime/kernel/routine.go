@@ -19,7 +19,14 @@ type Routine struct {
 	// Sites are numbered from 1.
 	Sites []Site
 
+	// Needs is set for a kernel on a GPU.
+	Needs DeviceNeeds
+
 	body string
+	// operands is the most that any site has.
+	operands int
+	// allViews are those among a GPU's arguments, whether or not it uses them.
+	allViews []capturedView
 	// views and shapeWords are a kernel's captured Views, and the words of them that facts can stand for.
 	views      []capturedView
 	shapeWords []shapeWord
@@ -46,6 +53,8 @@ type Site struct {
 	Trace []token.Pos
 	// Raise panics as Go would, given the frame's operands.
 	Raise func(operands []uint64)
+	// Guard marks an access by a GPU to a View that it cannot reach. Its operand is the address.
+	Guard bool
 	// Print formats the frame's operands, and says whether the text is for standard error.
 	Print func(operands []uint64) (text string, stderr bool)
 	// Exit is the block at which the interpreter goes on, once it has taken the Outputs.

@@ -1,4 +1,5 @@
-// Package kernel translates kernels and hot host loops from go/ssa to C.
+// Package kernel translates kernels and hot host loops from go/ssa to C, and
+// kernels to CUDA and HIP C++ too, which differ only in their header.
 //
 // A translation has four phases. The builder inlines every call, func values
 // included, into one graph of scalar operations, with each variable in memory.
@@ -22,6 +23,9 @@ import (
 
 // Translator translates the functions of one ssa.Program.
 type Translator struct {
+	// ForGPU makes kernels CUDA or HIP C++, and has host loops check where their Views are.
+	ForGPU bool
+
 	links map[*ssa.Function]*ssa.Function
 	flows map[*ssa.Function]*flow.Function
 }

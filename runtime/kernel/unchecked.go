@@ -11,9 +11,12 @@ import (
 // comes exactly where Go's would. Only a loop of several stretches comes back to the top, to poll and test again.
 func (p *printer) uncheckedCopy(c *countedLoop) {
 	ordinary := fmt.Sprint("goto C", p.labels[c.Header], ";")
-	more := p.newScalar(boolean, "more")
-	p.resumes[c.Header] = more
-	p.line("%s = 0;", more)
+	more := "0" // a GPU does not poll, so it has one stretch
+	if !p.onGPU() {
+		more = p.newScalar(boolean, "more")
+		p.resumes[c.Header] = more
+		p.line("%s = 0;", more)
+	}
 	for _, v := range c.hoisted {
 		if v.op == opCheck {
 			p.line("if (RARELY(%s)) %s", p.expand(v), ordinary)
@@ -33,11 +36,20 @@ func (p *printer) uncheckedCopy(c *countedLoop) {
 	}
 	trips, limit := p.newScalar(i64, "trips"), p.newScalar(i64, "limit")
 	p.line("if (RARELY(!(%s %v %s))) %s", first, c.relation, bound, ordinary)
-	p.line("STRETCH(%s, %s, (%s) / %d);", trips, more, distance, max(c.step, -c.step))
+	if later := fmt.Sprintf("(%s) / %d", distance, max(c.step, -c.step)); p.onGPU() {
+		p.line("if (RARELY(%s >> 30)) %s", later, ordinary)
+		p.line("%s = %s + 1;", trips, later)
+	} else {
+		p.line("STRETCH(%s, %s, %s);", trips, more, later)
+	}
 	p.line("%s = %s;", limit, p.affine(c, c.tested, trips))
 	p.testRanges(c, trips, ordinary)
 
-	p.sumInLanes(c, trips)
+	if p.onGPU() {
+		p.line("%sfor (;;) {", p.unrolling(c))
+	} else {
+		p.sumInLanes(c, trips)
+	}
 	for _, b := range c.Nodes {
 		if p.isPassage(b) {
 			continue
@@ -46,13 +58,38 @@ func (p *printer) uncheckedCopy(c *countedLoop) {
 		p.uncheckedValues(c, b)
 		if b == c.test {
 			p.line("if (%s != %s) { %s }", p.ref(c.tested), limit, p.jump(b, b.succs[c.onward], c))
-			p.line("if (RARELY(%s)) { %s }", more, p.jump(b, b.succs[c.onward], nil))
+			if !p.onGPU() {
+				p.line("if (RARELY(%s)) { %s }", more, p.jump(b, b.succs[c.onward], nil))
+			}
 			p.line("%s", p.jump(b, b.succs[1-c.onward], nil))
 		} else {
 			p.terminator(b, c)
 		}
 	}
+	if p.onGPU() {
+		p.line("}")
+	}
 	fmt.Fprintf(&p.code, "C%d:\n", p.labels[c.Header])
+}
+
+// unrolling asks a GPU to have many of a short loop's loads under way at once, if nothing can leave the loop early.
+func (p *printer) unrolling(c *countedLoop) string {
+	const short = 24
+	length := 0
+	for _, b := range c.Nodes {
+		for _, v := range b.values {
+			if c.invariant[v] || slices.Contains(c.ranged, v) {
+				continue
+			}
+			if length++; v.op >= opCheck || length > short {
+				return ""
+			}
+		}
+		if b.cond != nil && b != c.test {
+			return ""
+		}
+	}
+	return "UNROLL_LOADS "
 }
 
 // testRanges tests each index once, against the least of the lengths that it is used with.
@@ -92,7 +129,7 @@ func (p *printer) affine(c *countedLoop, v *value, iterations string) string {
 	case c.isInvariant(v) || v == c.counter && iterations == "0":
 		return p.ref(v)
 	case v == c.counter:
-		return fmt.Sprintf("(%s + %s * %d)", p.ref(v), iterations, c.step)
+		return p.wrapping(i64, p.ref(v), token.ADD, fmt.Sprintf("(%s * %d)", iterations, c.step))
 	}
-	return fmt.Sprintf("(%s %v %s)", p.affine(c, v.args[0], iterations), v.operator, p.affine(c, v.args[1], iterations))
+	return p.wrapping(i64, p.affine(c, v.args[0], iterations), v.operator, p.affine(c, v.args[1], iterations))
 }

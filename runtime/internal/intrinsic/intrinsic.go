@@ -38,7 +38,12 @@ const (
 	Fail
 	HoldsPointers
 	Worker
+	// Device is any of the functions of DeviceFile.
+	Device
 )
+
+// DeviceFile is the file of par whose functions exist only on a GPU.
+const DeviceFile = ParPath + "/intrinsics_gpu.go"
 
 // The words of a View of rank r: those of a core.Header, r extents and r strides.
 const (
@@ -69,6 +74,9 @@ func Of(fn *ssa.Function) Kind {
 	path := Package(fn)
 	if fn.Object() == nil || path != ParPath && path != CorePath {
 		return None
+	}
+	if file := fn.Prog.Fset.File(fn.Object().Pos()); file != nil && file.Name() == DeviceFile {
+		return Device
 	}
 	name := fn.Object().Name()
 	if receiver := fn.Signature.Recv(); receiver != nil {

@@ -1,0 +1,52 @@
+// What a routine needs on the CPU, as C. It is compiled with -fwrapv and -ffp-contract=off.
+typedef _Bool bool;
+
+typedef struct Frame {
+	volatile u64 stop;
+	void (*print)(struct Frame *, i64 site);
+	u64 operands[];
+} Frame;
+
+#define PARAMETERS u64 *arguments, Frame *frame, i64 worker, i64 begin, i64 end
+#define ARGUMENTS arguments, frame, worker, begin, end
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL_VECTORS _Pragma("GCC unroll 4") // the lanes of a sum, so that they stay in registers
+#define POLL(site) if (RARELY(frame->stop)) return site
+#define OPERAND(i, value) frame->operands[i] = (u64)(value)
+#define LOCAL(name, size) char name[size] __attribute__((aligned(8)))
+#define ATOMIC_LOAD(T, at) ({ T seen; __atomic_load((T *)at, &seen, __ATOMIC_ACQUIRE); seen; })
+#define ATOMIC_ADD(T, at, x) __atomic_fetch_add((T *)at, x, __ATOMIC_ACQ_REL)
+#define COMPARE_AND_SWAP(T, at, from, to) __atomic_compare_exchange((T *)at, &(T){from}, &(T){to}, 0, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)
+#define INF __builtin_inf()
+#define SHARED_HELPER static inline
+#define MATH(name) __builtin_##name
+#define PRINT(site, count) frame->print(frame, site)
+#define ZERO __builtin_memset
+#define COPY __builtin_memmove
+#define MOVE __builtin_memmove
+#define GLOBAL(address) (ptr)(address)
+#define WORKER(concurrency) worker
+#define swap_bytes __builtin_bswap64
+
+// STRETCH sets how many iterations run before the next poll, and whether any remain then, when later + 1 are left.
+#define STRETCH(trips, more, later) trips = (later) + 1; if (RARELY((later) >= 16384)) trips = 16384, more = 1
+
+INLINE u64 f64_bits(f64 x) { return (union { f64 x; u64 bits; }){x}.bits; }
+INLINE f64 f64_from(u64 bits) { return (union { u64 bits; f64 x; }){bits}.x; }
+INLINE u32 f32_bits(f32 x) { return (union { f32 x; u32 bits; }){x}.bits; }
+INLINE f32 f32_from(u32 bits) { return (union { u32 bits; f32 x; }){bits}.x; }
+
+// gcc's vectoriser fuses the halves of a complex product whatever -ffp-contract says, unless it cannot see them.
+#ifdef __x86_64__
+INLINE f64 product(f64 x, f64 y) { f64 z = x * y; __asm__("" : "+x"(z)); return z; }
+#else
+INLINE f64 product(f64 x, f64 y) { volatile f64 z = x * y; return z; }
+#endif
+
+// These avoid the helpers of the compiler's own library, which is not linked.
+INLINE i64 bit_length(u64 x) { return x ? 64 - __builtin_clzll(x) : 0; }
+#ifdef __POPCNT__
+#define ones __builtin_popcountll
+#else
+INLINE i64 ones(u64 x) { i64 n = 0; for (; x; x >>= 1) n += x & 1; return n; }
+#endif

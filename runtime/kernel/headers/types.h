@@ -1,0 +1,12 @@
+typedef signed char i8;
+typedef short i16;
+typedef int i32;
+typedef long i64;
+typedef unsigned char u8;
+typedef unsigned short u16;
+typedef unsigned u32;
+typedef unsigned long u64;
+typedef unsigned __int128 u128;
+typedef float f32;
+typedef double f64;
+typedef char *ptr;
