@@ -59,7 +59,7 @@ func newRootCommand() *cobra.Command {
 	}
 	addGroup(root, "Running", newRunCommand(), newServeCommand())
 	addGroup(root, "Teaching", teachingCommands()...)
-	addGroup(root, "Measuring", measuringCommands()...)
+	addGroup(root, "Measuring", append(measuringCommands(), newBalloonCommand())...)
 	addGroup(root, "Operating", operatingCommands()...)
 	return root
 }

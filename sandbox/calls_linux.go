@@ -46,20 +46,25 @@ func runnerCalls() []rule {
 	)
 }
 
-// compilerCalls let a compiler's driver run its passes, over the files that Landlock allows.
-func compilerCalls() []rule {
-	const newNamespace = unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWNET | unix.CLONE_NEWPID
-	return slices.Concat(ownCalls(), always(legacyCompilerCalls()...), always(
+// fileCalls let C libraries use the files that Landlock allows, and ask what the machine is.
+func fileCalls() []rule {
+	return append(always(append(legacyFileCalls(),
 		unix.SYS_MMAP, unix.SYS_OPENAT, unix.SYS_NEWFSTATAT, unix.SYS_STATX, unix.SYS_FACCESSAT, unix.SYS_FACCESSAT2,
 		unix.SYS_READLINKAT, unix.SYS_GETDENTS64, unix.SYS_GETCWD, unix.SYS_CHDIR, unix.SYS_UMASK,
 		unix.SYS_LSEEK, unix.SYS_READV, unix.SYS_PWRITE64, unix.SYS_FTRUNCATE, unix.SYS_FALLOCATE,
-		unix.SYS_UNLINKAT, unix.SYS_RENAMEAT, unix.SYS_PIPE2, unix.SYS_PPOLL,
-		unix.SYS_EXECVE, unix.SYS_WAIT4, unix.SYS_WAITID, unix.SYS_SETSID, unix.SYS_SET_TID_ADDRESS, unix.SYS_RT_SIGSUSPEND,
+		unix.SYS_MKDIRAT, unix.SYS_UNLINKAT, unix.SYS_RENAMEAT, unix.SYS_PIPE2, unix.SYS_PPOLL,
 		unix.SYS_GETPPID, unix.SYS_GETUID, unix.SYS_GETEUID, unix.SYS_GETGID, unix.SYS_GETEGID,
-		unix.SYS_UNAME, unix.SYS_SYSINFO, unix.SYS_TIMES),
+		unix.SYS_UNAME, unix.SYS_SYSINFO, unix.SYS_TIMES)...),
+		ifEqual(unix.SYS_PRLIMIT64, 0, 0))
+}
+
+// compilerCalls let a compiler's driver run its passes.
+func compilerCalls() []rule {
+	const newNamespace = unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWNET | unix.CLONE_NEWPID
+	return slices.Concat(ownCalls(), fileCalls(), always(legacyCompilerCalls()...), always(
+		unix.SYS_EXECVE, unix.SYS_WAIT4, unix.SYS_WAITID, unix.SYS_SETSID, unix.SYS_SET_TID_ADDRESS, unix.SYS_RT_SIGSUSPEND),
 		[]rule{
 			ifClear(unix.SYS_CLONE, 0, newNamespace),
-			ifEqual(unix.SYS_PRLIMIT64, 0, 0),
 			ifEqual(unix.SYS_PRCTL, 0, unix.PR_SET_PDEATHSIG),
 			// The supervisor's thread has this list too, and Go preempts other threads with SIGURG.
 			ifEqual(unix.SYS_TGKILL, 2, uint32(unix.SIGURG)),

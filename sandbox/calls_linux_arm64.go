@@ -5,3 +5,4 @@ import "golang.org/x/sys/unix"
 const auditArch = unix.AUDIT_ARCH_AARCH64
 
 func legacyCompilerCalls() []uint32 { return nil }
+func legacyFileCalls() []uint32     { return nil }

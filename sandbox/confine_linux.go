@@ -37,7 +37,7 @@ func prepareIsolation() error {
 }
 
 // startRunner runs this binary as a runner, with the descriptors that cmd gives it.
-func startRunner(ctx context.Context, cmd *exec.Cmd, _ card) (*process, error) {
+func startRunner(ctx context.Context, cmd *exec.Cmd, gpu card) (*process, error) {
 	libraries, err := sharedLibraries()
 	if err != nil {
 		return nil, err
@@ -45,11 +45,21 @@ func startRunner(ctx context.Context, cmd *exec.Cmd, _ card) (*process, error) {
 	cmd.Path, cmd.Args, cmd.Dir = self, []string{runnerName}, "/"
 	// The runner cannot read its cgroup's CPU quota, so it is told.
 	cmd.Env = []string{fmt.Sprint("GOMAXPROCS=", runtime.GOMAXPROCS(0))}
-	return startConfined(ctx, cmd, func() error {
-		return restrictFiles(fileAccess{
-			execute: append(libraries, self),
-			read:    []string{"/etc/ld.so.cache", "/proc/cpuinfo", "/sys/kernel/mm/transparent_hugepage/hpage_pmd_size"},
-		})
+	access := fileAccess{
+		execute: append(libraries, self),
+		read:    []string{"/etc/ld.so.cache", "/proc/cpuinfo", "/sys/kernel/mm/transparent_hugepage/hpage_pmd_size"},
+	}
+	cleanUp := func() {}
+	if gpu.space.NeedsGPU() {
+		if cleanUp, err = gpu.equip(cmd, &access); err != nil {
+			return nil, err
+		}
+	}
+	return startConfined(ctx, cmd, cleanUp, func() error {
+		if _, err := landlockVersion(); err != nil && gpu.contained {
+			return nil
+		}
+		return restrictFiles(access)
 	})
 }
 
@@ -72,7 +82,7 @@ func sharedLibraries() ([]string, error) {
 
 // startCompiler runs cmd, which may read and run the toolchain, and write only in its working directory.
 func startCompiler(ctx context.Context, cmd *exec.Cmd, toolchain []string) (*process, error) {
-	return startConfined(ctx, cmd, func() error {
+	return startConfined(ctx, cmd, func() {}, func() error {
 		access := fileAccess{execute: toolchain, read: []string{"/etc/ld.so.cache", "/proc/cpuinfo"}, write: []string{cmd.Dir, os.DevNull}}
 		if err := restrictFiles(access); err != nil {
 			return err
@@ -84,11 +94,13 @@ func startCompiler(ctx context.Context, cmd *exec.Cmd, toolchain []string) (*pro
 // startConfined starts cmd from a thread of its own, after restrict has taken
 // that thread's rights away. The child inherits the restrictions, so it is
 // confined from its first instruction, with no helper program in between.
-func startConfined(ctx context.Context, cmd *exec.Cmd, restrict func() error) (*process, error) {
+// It calls cleanUp when the child has ended, or could not begin.
+func startConfined(ctx context.Context, cmd *exec.Cmd, cleanUp func(), restrict func() error) (*process, error) {
 	if cmd.Stdin == nil {
 		// The restricted thread could not open this.
 		null, err := os.Open(os.DevNull)
 		if err != nil {
+			cleanUp()
 			return nil, err
 		}
 		defer discard(null)
@@ -114,16 +126,17 @@ func startConfined(ctx context.Context, cmd *exec.Cmd, restrict func() error) (*
 		}
 	})
 	if err := <-started; err != nil {
+		cleanUp()
 		return nil, err
 	}
 	child.pid = cmd.Process.Pid
-	go child.reap(ctx, cmd)
+	go child.reap(ctx, cmd, cleanUp)
 	return child, nil
 }
 
 // reap kills the child's group when ctx or the child ends, and then collects
 // the child. Until then its number cannot be another process's.
-func (p *process) reap(ctx context.Context, cmd *exec.Cmd) {
+func (p *process) reap(ctx context.Context, cmd *exec.Cmd, cleanUp func()) {
 	ctx, ended := context.WithCancel(ctx)
 	go func() {
 		defer ended()
@@ -133,6 +146,7 @@ func (p *process) reap(ctx context.Context, cmd *exec.Cmd) {
 	<-ctx.Done()
 	_ = unix.Kill(-p.pid, unix.SIGKILL) // fails only if all are dead
 	p.err = cmd.Wait()
+	cleanUp()
 	close(p.exited)
 }
 
@@ -186,6 +200,9 @@ func confineSelf() error {
 		if err := unix.Setrlimit(resource, &unix.Rlimit{Cur: limit, Max: limit}); err != nil {
 			return os.NewSyscallError("setrlimit", err)
 		}
+	}
+	if ownSpace().NeedsGPU() {
+		return confineWithGPU()
 	}
 	return restrictCalls(runnerCalls(), unix.SECCOMP_FILTER_FLAG_TSYNC)
 }

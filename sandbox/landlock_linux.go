@@ -16,6 +16,8 @@ type fileAccess struct {
 	read    []string
 	execute []string // and read
 	write   []string // and read, create and remove, but not execute
+	browse  []string // read, and list
+	own     []string // write, list, and make and remove folders
 }
 
 func landlockVersion() (int, error) {
@@ -53,8 +55,10 @@ func restrictFiles(access fileAccess) error {
 		execute = read | unix.LANDLOCK_ACCESS_FS_EXECUTE
 		write   = read | unix.LANDLOCK_ACCESS_FS_WRITE_FILE | unix.LANDLOCK_ACCESS_FS_TRUNCATE |
 			unix.LANDLOCK_ACCESS_FS_MAKE_REG | unix.LANDLOCK_ACCESS_FS_REMOVE_FILE
+		browse = read | unix.LANDLOCK_ACCESS_FS_READ_DIR
+		own    = write | browse | unix.LANDLOCK_ACCESS_FS_MAKE_DIR | unix.LANDLOCK_ACCESS_FS_REMOVE_DIR
 	)
-	for rights, paths := range map[uint64][]string{read: access.read, execute: access.execute, write: access.write} {
+	for rights, paths := range map[uint64][]string{read: access.read, execute: access.execute, write: access.write, browse: access.browse, own: access.own} {
 		for _, path := range paths {
 			if err := allowBeneath(ruleset, path, rights&handled); err != nil {
 				return fmt.Errorf("allowing %s: %w", path, err)
@@ -80,7 +84,7 @@ func allowBeneath(ruleset uintptr, path string, rights uint64) error {
 		return err
 	}
 	if stat.Mode&unix.S_IFMT != unix.S_IFDIR {
-		rights &^= unix.LANDLOCK_ACCESS_FS_MAKE_REG | unix.LANDLOCK_ACCESS_FS_REMOVE_FILE
+		rights &= unix.LANDLOCK_ACCESS_FS_EXECUTE | unix.LANDLOCK_ACCESS_FS_READ_FILE | unix.LANDLOCK_ACCESS_FS_WRITE_FILE | unix.LANDLOCK_ACCESS_FS_TRUNCATE
 	}
 	rule := unix.LandlockPathBeneathAttr{Allowed_access: rights, Parent_fd: int32(fd)}
 	if _, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&rule)), 0, 0, 0); errno != 0 {

@@ -3,7 +3,6 @@ package backend
 import (
 	"bytes"
 	"go/token"
-	"io"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/ebitengine/purego"
 
+	"stride/runtime/backend/gpu"
 	"stride/runtime/internal/core"
 	"stride/runtime/kernel"
 )
@@ -34,6 +34,7 @@ type routine struct {
 	entry     uintptr
 	arguments []uint64
 	share     core.Share
+	onGPU     *gpu.Kernel
 
 	// busy is how long a kernel has run, until it is worth compiling again for the Views that it is given.
 	busy        time.Duration
@@ -49,14 +50,7 @@ const (
 // Kernel returns the compiled share for a launch, or nil if it is to be interpreted.
 // It panics with a *kernel.Refusal if the kernel is not portable.
 func (h *Host) Kernel(memory kernel.Memory) core.Share {
-	general := h.kernels.find(memory)
-	if general == nil {
-		general, _ = h.kernels.add(h.translator.Kernel(memory))
-	}
-	if general.Refusal != nil {
-		panic(general.Refusal)
-	}
-	h.begin(general, memory)
+	general := h.generalKernel(memory)
 	r := general.choose()
 	if !h.ready(r) {
 		return nil
@@ -74,6 +68,19 @@ func (h *Host) Kernel(memory kernel.Memory) core.Share {
 		}
 		r.share(worker, begin, end)
 	}
+}
+
+// generalKernel finds the routine for a launch, with its arguments filled in.
+func (h *Host) generalKernel(memory kernel.Memory) *routine {
+	general := h.kernels.find(memory)
+	if general == nil {
+		general, _ = h.kernels.add(h.translator.Kernel(memory))
+	}
+	if general.Refusal != nil {
+		panic(general.Refusal)
+	}
+	h.begin(general, memory)
+	return general
 }
 
 // shareOf is made once, and reads nothing that a launch writes, so the other cores keep it in their caches.
@@ -168,12 +175,7 @@ func (h *Host) connectPrint() {
 		return
 	}
 	callback := purego.NewCallback(func(frame *kernel.Frame, site uintptr) uintptr {
-		text, toStderr := h.running.Routine.Sites[site-1].Print(frame.Operands[:])
-		out := h.Stdout
-		if toStderr {
-			out = h.Stderr
-		}
-		_, _ = io.WriteString(out, text) // a kernel has no use for the error
+		program{h}.Print(h.running.Routine.Sites[site-1].Print(frame.Operands[:]))
 		return 0
 	})
 	for _, frame := range h.frames {

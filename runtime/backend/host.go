@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"stride/runtime/backend/gpu"
 	"stride/runtime/kernel"
 	"stride/runtime/protocol"
 )
@@ -31,6 +32,7 @@ type Host struct {
 	Options
 
 	compile    Compiler
+	gpu        *gpu.Device // nil if kernels run here
 	translator *kernel.Translator
 	kernels    variants
 	loops      map[*ssa.BasicBlock]*Loop
@@ -78,6 +80,12 @@ func (h *Host) Prepare(packages []*ssa.Package, entries []*ssa.Function) []*kern
 	}
 	if len(refusals) > 0 {
 		return refusals
+	}
+	if h.gpu != nil {
+		for _, r := range kernels {
+			r.onGPU = h.gpu.Prepare(r.Routine, positionOf(r))
+		}
+		kernels = nil
 	}
 	if h.timed = plan.Timed; h.timed && h.compiles() {
 		for header, variant := range plan.Loops {

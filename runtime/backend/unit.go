@@ -74,6 +74,7 @@ func (h *Host) await(u *unit) {
 		if h.interrupted.Load() {
 			panic(Interrupted{})
 		}
+		core.Drain() // or a GPU would work while the clock stands still
 		core.OffTheClock(func() {
 			select {
 			case library := <-u.pending:

@@ -26,6 +26,8 @@ type leaf struct {
 	viewOffset int
 }
 
+func (l leaf) isFunc() bool { return l.hostType != nil && isFunc(l.hostType) }
+
 func kindOf(t types.Type) kind {
 	return [...]kind{
 		types.Bool: boolean, types.Int: i64, types.Int8: i8, types.Int16: i16, types.Int32: i32, types.Int64: i64,

@@ -3,6 +3,7 @@ package kernel
 import (
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -68,12 +69,33 @@ func (b *builder) store(address *value, t types.Type, stored operand) {
 	leaves, small := leavesOf(t, maxLeaves)
 	if !small {
 		whole := leaf{frozen: holdsPointers(t)}
-		if contains(t, isReference) {
+		if contains(t, func(part types.Type) bool { return isReference(part) && (b.region != nil || !isFunc(part)) }) {
 			whole.hostType = t
 		}
-		b.emit(&value{op: opCopy, args: []*value{address, stored[0], integer(layout.Size(t))}, leaf: whole})
-		return
+		source := stored[0]
+		leaves, stored = b.funcLeaves(t), nil
+		for _, l := range leaves {
+			stored = append(stored, b.loadLeaf(source, l))
+		}
+		b.emit(&value{op: opCopy, args: []*value{address, source, integer(layout.Size(t))}, leaf: whole})
 	}
+	b.storeLeaves(address, leaves, stored)
+}
+
+// funcLeaves lists the func values in a large value of a kernel. They are also moved one by one, so that calls of them can be inlined.
+func (b *builder) funcLeaves(t types.Type) (leaves []leaf) {
+	if b.region == nil && contains(t, isFunc) {
+		eachLeaf(t, 0, false, func(l leaf) bool {
+			if l.isFunc() {
+				leaves = append(leaves, l)
+			}
+			return len(leaves) <= maxValues
+		})
+	}
+	return leaves
+}
+
+func (b *builder) storeLeaves(address *value, leaves []leaf, stored operand) {
 	base, at := address.split(guessed)
 	for i, l := range leaves {
 		b.emit(&value{op: opStore, args: []*value{offset(address, l.offset), stored[i]}, leaf: l})
@@ -100,6 +122,8 @@ func (b *builder) zero(t types.Type) operand {
 func (b *builder) clear(address *value, t types.Type) {
 	if isLarge(t) {
 		b.emit(&value{op: opZero, args: []*value{address, integer(layout.Size(t))}})
+		funcs := b.funcLeaves(t)
+		b.storeLeaves(address, funcs, slices.Repeat(operand{constant(ptr, 0)}, len(funcs)))
 	} else {
 		b.store(address, t, b.zero(t))
 	}

@@ -159,15 +159,20 @@ func (b *builder) privateVariables() func(*value, cell) bool {
 			expose(v.args[0])
 		}
 	}
+	// Every use of a func value in memory is a load or a store of it, so if all are direct, they are all seen.
+	funcsAreSeen := b.region == nil
 	b.each(func(v *value) {
 		_, direct := cellOf(v)
+		funcsAreSeen = funcsAreSeen && (direct || !v.leaf.isFunc())
 		for i, arg := range v.args {
 			if i > 0 || !direct {
 				expose(arg)
 			}
 		}
 	})
-	return func(_ *value, c cell) bool { return c.variable.place == nil && !exposed[c.variable] }
+	return func(access *value, c cell) bool {
+		return c.variable.place == nil && (!exposed[c.variable] || funcsAreSeen && access.leaf.isFunc())
+	}
 }
 
 // unaliasedPlaces accepts the accesses to cells of the interpreter's memory that no store can reach by another name.

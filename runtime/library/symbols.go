@@ -613,6 +613,8 @@ func generatedSymbol(path, name string) any {
 			return core.KernelsReach
 		case "Launch":
 			return core.Launch
+		case "LaunchNative":
+			return core.LaunchNative
 		case "Mirror":
 			return core.Mirror
 		case "Now":
@@ -627,6 +629,8 @@ func generatedSymbol(path, name string) any {
 			return core.Prepare
 		case "PushRegion":
 			return core.PushRegion
+		case "Receive":
+			return core.Receive
 		case "RecordNumber":
 			return core.RecordNumber
 		case "RecordView":
@@ -894,6 +898,10 @@ func generatedType(name string) reflect.Type {
 		return reflect.TypeFor[core.Layout]()
 	case "stride/runtime/internal/core.MemorySpace":
 		return reflect.TypeFor[core.MemorySpace]()
+	case "stride/runtime/internal/core.NativeArgument":
+		return reflect.TypeFor[core.NativeArgument]()
+	case "stride/runtime/internal/core.NativeLaunch":
+		return reflect.TypeFor[core.NativeLaunch]()
 	case "stride/runtime/internal/core.Numeric":
 		return reflect.TypeFor[core.Numeric]()
 	case "stride/runtime/internal/core.Pattern":

@@ -54,7 +54,7 @@ func TestReductionsHoldNoPointers(t *testing.T) {
 
 // If a bool could be 200, so could an int that a compiler knows to be 0 or 1, and whose index check it has dropped.
 func TestABoolInRecycledScratchIsTrueOrFalse(t *testing.T) {
-	p := programOf(`policy, out := par.TeamPolicy(1, par.Auto).TeamScratch(0, 8), par.NewView0[int]("out")
+	p := programOf(`policy, out := par.TeamPolicy(1, 1).TeamScratch(0, 8), par.NewView0[int]("out")
 		par.For("bytes", policy, func(team par.Team) { par.NewScratch0[uint8](team.TeamScratch(0)).Set(200) })
 		par.For("bools", policy, func(team par.Team) {
 			k := 0
@@ -63,7 +63,7 @@ func TestABoolInRecycledScratchIsTrueOrFalse(t *testing.T) {
 			}
 			out.Set(k)
 		})
-		fmt.Print(out.At())`)
+		fmt.Print(out.MirrorViewAndCopy().At())`)
 	onEachEngine(t, func(t *testing.T, run runFunc) {
 		if output, result := run(t, p, "unused", ""); output != "0" && output != "1" {
 			t.Errorf("got %q: %v", output, result.Diagnostics)

@@ -2,7 +2,11 @@
 
 package par
 
-import "stride/runtime/internal/core"
+import (
+	"unsafe"
+
+	"stride/runtime/internal/core"
+)
 
 // member is a thread's part in its team, which is a block. The hardware knows the rest.
 type member struct{}
@@ -49,7 +53,8 @@ func broadcast[T any](m member, among group, body func() T) (value T) {
 func runTeams(p *core.Policy, body func(Team)) {
 	teams := &p.Teams
 	scratch := scratchState{levels: [2]View0[uint64]{scratchAt(0), scratchAt(1)}, first: teams.First, bytes: teams.Bytes}
-	scratch.levels[0].memory, scratch.levels[1].memory = teams.Arena.Header.Memory, teams.Arena.Header.Memory
+	arena := *(*View2[uint64])(unsafe.Pointer(&teams.Arena))
+	scratch.levels[0].memory, scratch.levels[1].memory = arena.memory, arena.memory
 	scratch.first[1] += thread() * scratchWords(teams.Bytes[1])
 	scratch.first[3] += thread() * scratchWords(teams.Bytes[3])
 	cyclic(block(), blocks(), p.Work.End, func(rank int) {

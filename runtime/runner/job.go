@@ -34,6 +34,7 @@ func (r *runner) run(job *protocol.Job) (result protocol.Result) {
 			result = failed(fmt.Errorf("%v", fault))
 		}
 		r.finishSimulation(job, &result)
+		r.card.leave(&result)
 		finishTools(&result)
 		result.Seconds, result.CompileSeconds = time.Since(start).Seconds(), (core.Paused() - paused).Seconds()
 	}()

@@ -23,6 +23,7 @@ type runner struct {
 	session *front.Session
 	host    *backend.Host
 	machine *interp.Machine
+	card    *card
 	views   tools.Ledger
 	// bound says that a job has fixed the session's family of spaces.
 	bound bool
@@ -40,6 +41,7 @@ func Serve(in io.Reader, out io.Writer) error {
 	// Without an idle processor, Go's scheduler takes one from each worker that is in C, and wakes threads that then compete with it.
 	r.cores = runtime.GOMAXPROCS(0)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(r.cores + 1))
+	r.card = startCard()
 	r.host = backend.NewHost(r.compile, r.cores)
 	r.machine = interp.New(r.session.SSA, r.host)
 
@@ -56,7 +58,7 @@ func Serve(in io.Reader, out io.Writer) error {
 	}()
 	for job := range jobs {
 		result := r.run(job)
-		if err := r.reports.send(protocol.Report{Result: &result}); err != nil {
+		if err := r.reports.send(protocol.Report{Result: &result}); err != nil || r.card.lost() {
 			return err
 		}
 	}

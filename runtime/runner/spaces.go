@@ -17,11 +17,11 @@ func (r *runner) attachSpace(job *protocol.Job, config *core.Config) *protocol.R
 		return new(failed(fmt.Errorf("a runner of the %s family cannot serve the space %s", r.session.Family, job.Space)))
 	}
 	r.bound, r.session.Family = true, family
-	if family == protocol.SimFamily {
+	switch family {
+	case protocol.SimFamily:
 		return r.attachSimulator(job, config)
-	}
-	if family != protocol.CPUFamily {
-		return new(unavailable(fmt.Errorf("this build has no space %s", job.Space)))
+	case protocol.GPUFamily:
+		return r.attachGPU(job, config)
 	}
 	return nil
 }

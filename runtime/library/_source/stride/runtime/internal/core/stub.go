@@ -234,6 +234,9 @@ func KernelsReach(s MemorySpace) bool
 // If shares panic, so does Launch, with the value of the lowest worker's.
 func Launch(pattern Pattern, label string, work Work, share Share)
 
+// LaunchNative starts a hand-written kernel.
+func LaunchNative(launch *NativeLaunch)
+
 // Layout is the order of a View's elements in memory.
 type Layout int
 
@@ -241,6 +244,9 @@ func (Layout) String() string
 
 // The layouts.
 const Left Layout = 1
+
+// MaxRank is the largest number of dimensions that a View has.
+const MaxRank = 6
 
 // MemorySpace is where a View's elements are.
 type MemorySpace int
@@ -250,6 +256,23 @@ func (MemorySpace) String() string
 // Mirror rebinds a View to new memory of the same shape, in the host's space or in the one given.
 // Unless always is set, it leaves alone a View that is there already. It reports whether it allocated.
 func Mirror(h Handle, always bool, spaces []MemorySpace) bool
+
+// NativeArgument is a number or, if it has a View, the zero of that View's elements.
+type NativeArgument struct {
+	Value any
+	View  Handle
+}
+
+// NativeLaunch is a launch of a hand-written kernel.
+type NativeLaunch struct {
+	Source      string
+	Name        string
+	Blocks      [3]int
+	Threads     [3]int
+	SharedBytes int
+	Instance    int
+	Arguments   []NativeArgument
+}
 
 // Now reads, in seconds, a monotonic clock that stands still during OffTheClock and Observing.
 func Now() float64
@@ -302,6 +325,9 @@ type Properties struct {
 
 // PushRegion opens a named stretch of the program.
 func PushRegion(name string)
+
+// Receive waits for the result of a reduction or a scan on a real GPU.
+func Receive(to unsafe.Pointer, bytes uintptr)
 
 // RecordNumber is RecordView for a lone output.
 func RecordNumber(name string, at unsafe.Pointer, size int, number Numeric)

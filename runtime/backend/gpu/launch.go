@@ -1,0 +1,125 @@
+package gpu
+
+import (
+	"os"
+	"strconv"
+	"unsafe"
+
+	"stride/runtime/internal/core"
+	"stride/runtime/kernel"
+)
+
+const (
+	// maxUnsettled bounds the launches since all work last ended, so that their serial numbers fit.
+	maxUnsettled = 1<<(64-kernel.SerialShift) - 1
+	// maxScratch bounds the level-1 scratch of the blocks of a launch together.
+	maxScratch = 256 << 20
+	// maxGridLanes is HIP's limit along a grid's first dimension. CUDA's, on blocks, is no less.
+	maxGridLanes = 1<<31 - 1
+)
+
+// parameters are those of an emitted kernel.
+type parameters struct {
+	kernel.DeviceLaunch
+	words [kernel.MaxInlineWords]uint64
+	// self is the list of one pointer that a driver takes.
+	self unsafe.Pointer
+}
+
+var tuneWaves, _ = strconv.Atoi(os.Getenv("STRIDE_TUNE_WAVES")) // TUNE
+
+// blocksFor is how many of a grid's blocks to start. Those that leave a value for others to join cost a step each, so there are few.
+func (d *Device) blocksFor(grid core.Grid, needs kernel.DeviceNeeds) int {
+	const mostBlocksEach = 32
+	waves := max(1, tuneWaves)
+	blocks := min(grid.Blocks, maxGridLanes/grid.Lanes)
+	resident := d.shape.Multiprocessors * min(mostBlocksEach, max(1, d.shape.ThreadsEach/(grid.Threads*grid.Lanes)))
+	if needs.WorkspaceBytes > 0 {
+		blocks = max(1, min(blocks, waves*resident))
+	}
+	if each := grid.ScratchBytes[1]; each > 0 {
+		blocks = min(blocks, resident, max(1, maxScratch/each))
+	}
+	return blocks
+}
+
+// Launch starts a kernel. It waits for one that prints, so that the text comes where it would on the CPU,
+// and for one that has been given a View which the GPU cannot reach.
+func (d *Device) Launch(k *Kernel, arguments []uint64, pattern core.Pattern, label string, work core.Work) {
+	if d.failed() || len(d.launched) == maxUnsettled {
+		d.Drain()
+	}
+	routine, grid := k.routine, work.Grid
+	blocks := d.blocksFor(grid, routine.Needs)
+	if blocks == 0 {
+		core.AsLaunch(pattern, label, work, func() {})
+		return
+	}
+	k.unreachable = k.unreachable[:0]
+	for view := range routine.Views(arguments) {
+		if header := view.Header(); header.Memory != nil && header.Memory.Space() == core.Host && routine.MayUse(arguments, view) {
+			k.unreachable = append(k.unreachable, *header)
+		}
+	}
+	options := kernel.DeviceOptions{Guarded: len(k.unreachable) > 0}
+	function := d.functionOf(k, options)
+	if options.Large = grid.Threads*grid.Lanes > function.maxLanes; options.Large {
+		function = d.functionOf(k, options)
+	}
+	s := d.streamOf(work.Instance)
+	d.provide(s, k, blocks, grid)
+
+	core.AsLaunch(pattern, label, work, func() {
+		p := d.parameters
+		d.fill(p, s, k, arguments)
+		d.launched, d.last, s.busy = append(d.launched, k), s, true
+		p.DeviceLaunch = kernel.DeviceLaunch{
+			State: uintptr(d.state), Report: uintptr(unsafe.Pointer(d.report)), Printed: uintptr(d.printed),
+			Workspace: uintptr(s.workspace.at), Scratch: uintptr(s.scratch.at), ScratchEach: uint64(grid.ScratchBytes[1]),
+			Serial: uint64(len(d.launched)), Concurrency: uint64(d.shape.Multiprocessors * d.shape.ThreadsEach), Begin: work.Begin, End: work.End,
+		}
+		p.self = unsafe.Pointer(p)
+		d.must(d.check("starting a kernel", d.api.Launch(function.handle, uint32(blocks), 1, 1,
+			uint32(grid.Lanes), uint32(grid.Threads), 1, uint32(grid.ScratchBytes[0]), s.handle, &p.self, nil)))
+		if k.prints || options.Guarded {
+			d.Drain()
+		}
+	})
+}
+
+// provide makes sure of the memory that a launch needs.
+func (d *Device) provide(s *stream, k *Kernel, blocks int, grid core.Grid) {
+	if each := k.routine.Needs.WorkspaceBytes; each > 0 && d.grow(&s.workspace, kernel.WorkspaceHeader+blocks*each) {
+		d.zero(s.workspace.at, kernel.WorkspaceHeader)
+	}
+	d.grow(&s.scratch, blocks*grid.ScratchBytes[1])
+	if k.routine.ArgumentsAside() {
+		d.grow(&s.aside, 8*k.routine.Words)
+	}
+	if k.prints && d.printed == 0 {
+		printed, err := d.obtain(core.Pinned, 8*kernel.PrintedWords)
+		if err != nil {
+			panic(outOfRoom("printing from a kernel", 8*kernel.PrintedWords, err))
+		}
+		d.printed = printed
+	}
+}
+
+// fill copies the arguments into the parameters, or aside, with a mark on each View that the GPU cannot reach.
+func (d *Device) fill(p *parameters, s *stream, k *Kernel, arguments []uint64) {
+	words := p.words[:]
+	if k.routine.ArgumentsAside() {
+		words = make([]uint64, len(arguments))
+	}
+	copy(words, arguments)
+	for view := range k.routine.Views(words) {
+		// A failure names its View by pointer, so that must outlive the kernel.
+		memory := view.Header().Memory
+		if d.inUse[memory] = true; memory != nil && memory.Space() == core.Host && len(k.unreachable) > 0 {
+			*(*uint64)(view.View) |= kernel.Unreachable
+		}
+	}
+	if k.routine.ArgumentsAside() {
+		p.words[0] = uint64(d.setAside(s, unsafe.Pointer(&words[0]), 8*k.routine.Words))
+	}
+}
