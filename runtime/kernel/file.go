@@ -50,12 +50,23 @@ type DeviceOptions struct {
 	Large bool
 }
 
-// DeviceFile is a kernel as CUDA or HIP C++. Its one parameter is a DeviceLaunch, and then its arguments or their address.
+// DeviceFile is a kernel as CUDA or HIP C++.
 func (r *Routine) DeviceFile(options DeviceOptions) string {
-	guard, bounds, words, arguments := "", "", max(1, r.Words), "parameters.words"
+	return DeviceHeader(options) + r.DeviceKernel(DeviceSymbol, options)
+}
+
+// DeviceHeader comes before any number of DeviceKernels that have the same options.
+func DeviceHeader(options DeviceOptions) string {
+	guard := ""
 	if options.Guarded {
 		guard = "if (RARELY((i64)(address) < 0)) { OPERAND(0, address); return site; }"
 	}
+	return fmt.Sprintf("#define GUARD(address, site) %s\n#define PRINTED_WORDS %d\n", guard, PrintedWords) + typesHeader + gpuHeader + commonHeader
+}
+
+// DeviceKernel defines a kernel. Its one parameter is a DeviceLaunch, and then its arguments or their address.
+func (r *Routine) DeviceKernel(name string, options DeviceOptions) string {
+	bounds, words, arguments := "", max(1, r.Words), "parameters.words"
 	if options.Large {
 		bounds = "__launch_bounds__(1024) "
 	}
@@ -63,8 +74,7 @@ func (r *Routine) DeviceFile(options DeviceOptions) string {
 		words, arguments = 1, "(const u64 *)GLOBAL(parameters.words[0])"
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "#define GUARD(address, site) %s\n#define PRINTED_WORDS %d\n", guard, PrintedWords)
-	text.WriteString(typesHeader + gpuHeader + commonHeader)
+	fmt.Fprintf(&text, "\nnamespace in_%s {", name)
 	if r.Needs.SharedBytes > 0 {
 		fmt.Fprintf(&text, "\n__shared__ u64 shared_cells[%d];", wordsFor(r.Needs.SharedBytes))
 	}
@@ -77,7 +87,8 @@ extern "C" __global__ void %s%s(const IN_PLACE Parameters parameters) {
 	u64 operands[%d], iteration = 0;
 	if (i64 site = routine(ARGUMENTS%s)) fail(parameters.launch, site, iteration, operands, %[5]d);
 }
-`, words, bounds, DeviceSymbol, arguments, max(1, r.operands), passed)
+}
+`, words, bounds, name, arguments, max(1, r.operands), passed)
 	return text.String()
 }
 

@@ -2,11 +2,7 @@
 
 package par
 
-import (
-	"unsafe"
-
-	"stride/runtime/internal/core"
-)
+import "stride/runtime/internal/core"
 
 func sortKeys[T Real](keys View1[T]) {
 	if keys.Space() != DeviceSpace || !keys.IsAllocated() {
@@ -30,7 +26,7 @@ func sortsBefore[T Real](a, b T) bool {
 	if !isFloat[T]() {
 		return a < b
 	}
-	negative := func(x float64) bool { return *(*int64)(unsafe.Pointer(&x)) < 0 }
+	negative := func(x float64) bool { return 1/x < 0 }
 	isNaN := func(x T) bool { return !(x <= 0 || x > 0) }
 	return a < b || isNaN(a) && !isNaN(b) || a == b && negative(float64(a)) && !negative(float64(b))
 }

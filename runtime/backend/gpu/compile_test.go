@@ -1,11 +1,10 @@
 package gpu_test
 
 import (
+	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"unsafe"
@@ -23,7 +22,9 @@ import (
 // idleGPU has the host's memory and runs no kernel, which lets a program come to each of its launches.
 type idleGPU struct{}
 
-func (idleGPU) Shape() core.Shape { return core.Shape{Multiprocessors: 1, ThreadsEach: 64, WarpLanes: 32} }
+func (idleGPU) Shape() core.Shape {
+	return core.Shape{Multiprocessors: 1, ThreadsEach: 64, WarpLanes: 32}
+}
 func (idleGPU) Allocate(_ *core.Allocation, bytes int64, _ bool) (unsafe.Pointer, error) {
 	return unsafe.Pointer(&make([]uint64, bytes/8+1)[0]), nil
 }
@@ -36,8 +37,8 @@ func (idleGPU) Peek(_, _ unsafe.Pointer, _ int)              {}
 func (idleGPU) Receive(unsafe.Pointer, int)                  {}
 func (idleGPU) LaunchNative(*core.NativeLaunch)              {}
 
-// kernelsOf gives the text of the kernels that can be found in a program, and of those that it launches.
-func kernelsOf(t *testing.T, path string) []string {
+// kernelsOf gives the kernels that can be found in a program, and, if it is run, those that it launches.
+func kernelsOf(t *testing.T, path string, run bool) (kernels []*kernel.Routine) {
 	source, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
@@ -53,14 +54,17 @@ func kernelsOf(t *testing.T, path string) []string {
 	add := func(variant *kernel.Variant) {
 		if variant.Refusal != nil {
 			t.Errorf("%s: %v", session.SSA.Fset.Position(variant.Refusal.Trace[0]), variant.Refusal)
-		} else {
-			texts[variant.Routine.DeviceFile(kernel.DeviceOptions{})] = true
+		} else if text := variant.Routine.DeviceKernel("", kernel.DeviceOptions{}); !texts[text] {
+			texts[text], kernels = true, append(kernels, variant.Routine)
 		}
 	}
 	for _, variant := range translator.Plan(unit.Packages, unit.Entries).Kernels {
 		add(variant)
 	}
 
+	if !run {
+		return kernels
+	}
 	core.Configure(core.Config{Space: protocol.CUDA, GPU: idleGPU{}, Params: protocol.Params{}, Interpreted: func() bool { return true }})
 	host := backend.NewHost(nil, 1)
 	host.Interpret = true
@@ -69,26 +73,61 @@ func kernelsOf(t *testing.T, path string) []string {
 	machine.Offload = func(memory kernel.Memory, _ core.Pattern, _ string, _ core.Work) { add(translator.Kernel(memory)) }
 	for _, entry := range unit.Entries {
 		if _, failure := machine.Call(entry); failure != nil {
-			t.Logf("%s stopped: %s", path, failure.Message)
+			t.Fatalf("%s did not come to all its launches: %s", path, failure.Message)
 		}
 	}
-	return slices.Sorted(maps.Keys(texts))
+	return kernels
 }
 
-func TestEveryKernelCompiles(t *testing.T) {
-	paths, _ := filepath.Glob("../../par/testdata/features/*.go")
-	if p := os.Getenv("P"); p != "" {
-		paths = strings.Fields(p)
+func onEachTarget(t *testing.T, test func(t *testing.T, compile func(source string))) {
+	for architecture, space := range map[string]protocol.Space{"sm_90": protocol.CUDA, "gfx90a": protocol.HIP, "gfx942": protocol.HIP} {
+		t.Run(architecture, func(t *testing.T) {
+			compiler, err := gpu.OpenCompiler(space)
+			need.NoError(t, err)
+			// hipRTC compiles one program at a time, so only NVRTC gains from running beside it.
+			t.Parallel()
+			test(t, func(source string) {
+				if code, err := compiler.Compile(source, compiler.Flags(architecture)); err != nil {
+					t.Error(err)
+				} else if !strings.HasPrefix(string(code), "\x7fELF") {
+					t.Errorf("the code begins %.16q", code)
+				}
+			})
+		})
 	}
-	for _, path := range paths {
-		texts := kernelsOf(t, path)
-		t.Log(path, len(texts))
-		for i, text := range texts {
-			os.WriteFile("/tmp/gk/"+filepath.Base(path)+string(rune('a'+i/26))+string(rune('a'+i%26))+".cu", []byte(text), 0o644)
+}
+
+func fileOf(kernels []*kernel.Routine, options kernel.DeviceOptions) string {
+	var text strings.Builder
+	text.WriteString(kernel.DeviceHeader(options))
+	for i, k := range kernels {
+		text.WriteString(k.DeviceKernel(fmt.Sprint("kernel", i), options))
+	}
+	return text.String()
+}
+
+func TestEveryTestKernelCompiles(t *testing.T) {
+	programs := map[string][]*kernel.Routine{}
+	// The feature programs go on after a wrong result. The others would stop, so they are only read.
+	for pattern, run := range map[string]bool{
+		"../../par/testdata/features/*.go": true, "../../par/testdata/*.go": false, "../../fad/matvec/main.go": false,
+		"../../../bench/programs/kernels.go": false, "testdata/*.go": false,
+	} {
+		paths, _ := filepath.Glob(pattern)
+		if paths == nil {
+			t.Fatalf("nothing matches %s", pattern)
+		}
+		for _, path := range paths {
+			programs[path] = kernelsOf(t, path, run)
 		}
 	}
-	_, err := gpu.CheckCompiler(protocol.CUDA)
-	need.NoError(t, err)
-	_, err = gpu.CheckCompiler(protocol.HIP)
-	need.NoError(t, err)
+	if kernels := programs["../../par/testdata/features/reducers.go"]; len(kernels) < 20 {
+		t.Fatalf("only %d kernels were found for the reducers", len(kernels))
+	}
+	onEachTarget(t, func(t *testing.T, compile func(string)) {
+		for _, kernels := range programs {
+			compile(fileOf(kernels, kernel.DeviceOptions{}))
+		}
+		compile(fileOf(programs["../../par/testdata/features/teams.go"], kernel.DeviceOptions{Guarded: true, Large: true}))
+	})
 }
