@@ -49,7 +49,7 @@ func (c card) equip(cmd *exec.Cmd, access *fileAccess) (cleanUp func(), err erro
 func (c card) environment() []string {
 	outside := slices.DeleteFunc(glob("/*"), func(path string) bool { return path == "/proc" })
 	env := []string{spaceVariable + "=" + string(c.space), outsideVariable + "=" + strings.Join(outside, ":"), "CUDA_CACHE_DISABLE=1"}
-	for _, name := range []string{"LD_LIBRARY_PATH", "CUDA_HOME", "ROCM_PATH", "CUDA_DEVICE_ORDER", "HSA_OVERRIDE_GFX_VERSION", "STRIDE_TUNE_UNROLL", "STRIDE_TUNE_WAVES"} {
+	for _, name := range []string{"LD_LIBRARY_PATH", "CUDA_HOME", "ROCM_PATH", "CUDA_DEVICE_ORDER", "HSA_OVERRIDE_GFX_VERSION"} {
 		if value, set := os.LookupEnv(name); set {
 			env = append(env, name+"="+value)
 		}

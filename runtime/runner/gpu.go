@@ -19,6 +19,8 @@ type card struct {
 	// device and info are set once a job has begun on it.
 	device *gpu.Device
 	info   protocol.Device
+	// balloon is held during a job that asks for one.
+	balloon *gpu.Balloon
 }
 
 // startCard begins to start the GPU before the first job, since that takes longer than most programs do.
@@ -42,6 +44,11 @@ func (r *runner) attachGPU(job *protocol.Job, config *core.Config) *protocol.Res
 	if err != nil {
 		return new(unavailable(fmt.Errorf("the space %s does not work here: %w\nTry --space sim, a simulated GPU that runs anywhere", job.Space, err)))
 	}
+	if bytes := job.Conditions.GPUBalloonBytes; bytes > 0 {
+		if r.card.balloon, err = gpu.Inflate(job.Space, bytes, false); err != nil {
+			return new(unavailable(fmt.Errorf("no balloon: %w", err)))
+		}
+	}
 	r.card.device, device.AllowNative = device, job.AllowNative
 	r.host.UseGPU(device)
 	r.machine.Offload = r.host.Offload
@@ -55,7 +62,12 @@ func (c *card) leave(result *protocol.Result) {
 		return
 	}
 	result.Device = new(c.info)
-	defer func() { _ = recover() }() // the job has its failure already
+	defer func() {
+		_ = recover() // the job has its failure already
+		if c.balloon != nil && !c.device.Lost {
+			c.device.Lost, c.balloon = c.balloon.Close() != nil, nil
+		}
+	}()
 	c.device.Drain()
 }
 

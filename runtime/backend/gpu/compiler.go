@@ -3,7 +3,6 @@ package gpu
 import (
 	"errors"
 	"fmt"
-	"os"
 	"runtime"
 	"strings"
 	"unsafe"
@@ -71,9 +70,6 @@ func (c *Compiler) Flags(architecture string) []string {
 	}
 	if flags = append(flags, "--fmad=false", "--device-int128"); c.atLeast(12, 4) {
 		flags = append(flags, "--minimal")
-	}
-	if unroll := os.Getenv("STRIDE_TUNE_UNROLL"); unroll != "" { // TUNE
-		flags = append(flags, `-DUNROLL_LOADS=_Pragma("unroll `+unroll+`")`)
 	}
 	return flags
 }

@@ -1,8 +1,6 @@
 package gpu
 
 import (
-	"os"
-	"strconv"
 	"unsafe"
 
 	"stride/runtime/internal/core"
@@ -26,16 +24,13 @@ type parameters struct {
 	self unsafe.Pointer
 }
 
-var tuneWaves, _ = strconv.Atoi(os.Getenv("STRIDE_TUNE_WAVES")) // TUNE
-
 // blocksFor is how many of a grid's blocks to start. Those that leave a value for others to join cost a step each, so there are few.
 func (d *Device) blocksFor(grid core.Grid, needs kernel.DeviceNeeds) int {
 	const mostBlocksEach = 32
-	waves := max(1, tuneWaves)
 	blocks := min(grid.Blocks, maxGridLanes/grid.Lanes)
 	resident := d.shape.Multiprocessors * min(mostBlocksEach, max(1, d.shape.ThreadsEach/(grid.Threads*grid.Lanes)))
 	if needs.WorkspaceBytes > 0 {
-		blocks = max(1, min(blocks, waves*resident))
+		blocks = max(1, min(blocks, resident))
 	}
 	if each := grid.ScratchBytes[1]; each > 0 {
 		blocks = min(blocks, resident, max(1, maxScratch/each))

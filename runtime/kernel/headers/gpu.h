@@ -7,9 +7,7 @@
 #define OPERAND(i, value) operands[i] = (u64)(value)
 #define PRINT(site, count) record(launch, site, iteration, operands, count)
 #define LOCAL(name, size) alignas(8) char name[size]
-#ifndef UNROLL_LOADS
 #define UNROLL_LOADS _Pragma("unroll 8")
-#endif
 #define ZERO memset
 #define COPY memcpy
 #define PARAMETERS const Launch &launch, const u64 *arguments, u64 *operands, u64 &iteration, i64 begin, i64 end
