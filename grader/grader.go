@@ -184,7 +184,7 @@ func (b *Batch) runShared(ctx context.Context, answer protocol.File, s sitting) 
 	defer b.options.Machine.turns.RUnlock()
 	job := b.job(answer, s)
 	// A mark must not depend on the C compiler, the number of cores or how threads interleave.
-	job.CountAccesses = s.space == protocol.Threads
+	job.Repeatable = s.space == protocol.Threads
 	if s.space == protocol.Sim {
 		job.Tools = []protocol.Tool{protocol.EventLog}
 	}

@@ -82,7 +82,7 @@ func newEngine(t *testing.T) engine {
 func (e engine) run(t *testing.T, source string, interpret bool) transcript {
 	limits := sandbox.DefaultLimits()
 	limits.Time, limits.Output = 2*time.Minute, 64<<20
-	job := protocol.Job{Kind: protocol.Program, File: protocol.File{Name: "main.go", Source: []byte(source)}, CountAccesses: interpret}
+	job := protocol.Job{Kind: protocol.Program, File: protocol.File{Name: "main.go", Source: []byte(source)}, Repeatable: interpret}
 	var output strings.Builder
 	result := e.Run(t.Context(), limits, job, func(report protocol.Report) {
 		if report.Output != nil {

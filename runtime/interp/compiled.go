@@ -40,14 +40,10 @@ func (m *Machine) leaveKernel() {
 }
 
 func (m *Machine) interpretedShare(closure *Closure) core.Share {
-	share := func(worker, begin, end int) {
+	return func(worker, begin, end int) {
 		m.inKernel = true
 		closure.call([]unsafe.Pointer{unsafe.Pointer(&worker), unsafe.Pointer(&begin), unsafe.Pointer(&end)}, nil)
 	}
-	if m.Accesses != nil {
-		return m.Accesses.Launch(share)
-	}
-	return share
 }
 
 func total[T int | int64 | float32 | float64](values []T) (sum T) {

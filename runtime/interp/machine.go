@@ -29,7 +29,6 @@ import (
 	"stride/runtime/library/format"
 	"stride/runtime/protocol"
 	"stride/runtime/sim"
-	"stride/runtime/tools"
 )
 
 // Options are a Machine's surroundings during one job.
@@ -41,8 +40,6 @@ type Options struct {
 	Offload func(kernel.Memory, core.Pattern, string, core.Work)
 	// Peeking lets host code read a device's Views, so that a notebook can show them.
 	Peeking bool
-	// Accesses, if set, is told of each View access, and nothing runs compiled.
-	Accesses *tools.AccessCounter
 }
 
 // Machine holds the globals and the lowered functions of one ssa.Program.

@@ -45,9 +45,6 @@ func (m *Machine) viewAccess(fn *ssa.Function) callable {
 			core.Peek(result, address, element.size)
 			return
 		}
-		if m.Accesses != nil && kind != intrinsic.Element {
-			m.Accesses.Count(header.Memory.ID(), uintptr(address), kind == intrinsic.Set)
-		}
 		switch kind {
 		case intrinsic.At:
 			element.move(result, address)
@@ -70,16 +67,6 @@ func (m *Machine) withinReach(operation callable) callable {
 			panic(core.SpaceError{View: element.Memory})
 		}
 		operation(closure, args, result)
-	}
-}
-
-// countedLoad wraps AtomicLoad, with which every atomic operation begins, so that each counts as a read.
-func (m *Machine) countedLoad(load callable) callable {
-	return func(closure *Closure, args []unsafe.Pointer, result unsafe.Pointer) {
-		if element := (*core.Header)(args[0]); m.Accesses != nil && element.Memory != nil {
-			m.Accesses.Count(element.Memory.ID(), uintptr(element.Data), false)
-		}
-		load(closure, args, result)
 	}
 }
 

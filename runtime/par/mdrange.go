@@ -53,6 +53,10 @@ func (p Policy[I]) Order(tiles, withinTile Iterate) Policy[I] {
 	if p.plan.Box.Rank == 0 {
 		core.Fail("only an MDRange has an Order")
 	}
-	p.plan.Box.TilesFlipped, p.plan.Box.InnerFlipped = (tiles == IterateLeft) != onGPU, (withinTile == IterateLeft) != onGPU
+	usual := IterateRight
+	if onGPU {
+		usual = IterateLeft
+	}
+	p.plan.Box.TilesFlipped, p.plan.Box.InnerFlipped = tiles != usual, withinTile != usual
 	return p
 }

@@ -60,6 +60,4 @@ type Access struct {
 
 	// PeakReads is the most reads and atomic operations by any one iteration, or team, of a launch.
 	PeakReads int64 `json:"peakReads,omitempty"`
-	// Shared says that an element which one iteration wrote was read or written by another.
-	Shared bool `json:"shared,omitempty"`
 }

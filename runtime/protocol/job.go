@@ -50,9 +50,8 @@ type Job struct {
 	// Simulator is for the Sim space.
 	Simulator SimulatorOptions `json:"simulator,omitzero"`
 
-	// CountAccesses interprets everything, and has EventLog say which Views
-	// each kernel and each stretch of host code read and wrote.
-	CountAccesses bool `json:"countAccesses,omitempty"`
+	// Repeatable interprets everything, with workers that take turns, so that a run on Threads gives the same on any machine.
+	Repeatable bool `json:"repeatable,omitempty"`
 
 	// Driver, Cases and Seed belong to Exam jobs.
 	Driver *File  `json:"driver,omitempty"`

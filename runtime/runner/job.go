@@ -20,8 +20,8 @@ import (
 const noCompilerNote = "No C compiler was found, so everything was interpreted, about a thousand times slower. " +
 	"Times from this run say nothing of the hardware. Install gcc or clang for real speed."
 
-// countedWorkers share a launch whose accesses are counted, so that its result is the same on any machine.
-const countedWorkers = 3
+// repeatableWorkers are enough to show up an answer that needs there to be one.
+const repeatableWorkers = 3
 
 func (r *runner) run(job *protocol.Job) (result protocol.Result) {
 	start, paused := time.Now(), core.Paused()
@@ -74,10 +74,10 @@ func (r *runner) configure(job *protocol.Job) (finish func(*protocol.Result), re
 		Space: job.Space, Workers: r.cores, MemoryLimit: job.MemoryLimit, Cases: job.Cases, Seed: job.Seed, Params: job.Params,
 		Interpreted: r.host.Interprets, Report: r.reports.report,
 	}
-	r.host.Options = backend.Options{Interpret: job.CountAccesses, Stdout: stdout, Stderr: stderr}
+	r.host.Options = backend.Options{Interpret: job.Repeatable, Stdout: stdout, Stderr: stderr}
 	r.machine.Options = interp.Options{Stdout: stdout, Stderr: stderr, MemoryLimit: job.MemoryLimit}
-	if job.CountAccesses {
-		config.Workers = countedWorkers
+	if job.Repeatable {
+		config.Workers = repeatableWorkers
 	}
 	if refusal = r.attachSpace(job, &config); refusal != nil {
 		return nil, refusal
@@ -89,6 +89,7 @@ func (r *runner) configure(job *protocol.Job) (finish func(*protocol.Result), re
 
 // prepare links a unit and checks its kernels. Its error is a front.Rejection.
 func (r *runner) prepare(unit *front.Unit) error {
+	defer core.MarkStart() // tools' times leave out checking the program
 	r.link(unit.Links)
 	var rejection front.Rejection
 	for _, refusal := range r.host.Prepare(unit.Packages, unit.Entries) {

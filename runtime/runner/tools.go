@@ -56,21 +56,9 @@ func (r *runner) runningLine() protocol.Position {
 }
 
 func (a *attachment) logEvents() {
-	a.machine.Accesses = nil
-	if !a.wants(protocol.EventLog) {
-		return
+	if a.wants(protocol.EventLog) {
+		a.config.Hooks = append(a.config.Hooks, func(event protocol.Event) { a.reports.report(protocol.Report{Event: &event}) })
 	}
-	log := func(event protocol.Event) { a.reports.report(protocol.Report{Event: &event}) }
-	if a.job.CountAccesses {
-		accesses := tools.NewAccessCounter(log)
-		a.machine.Accesses, log = accesses, accesses.Hear
-		a.config.Report = func(report protocol.Report) {
-			accesses.EndHostCode()
-			a.reports.report(report)
-		}
-		a.atEnd(func(*protocol.Result) { accesses.EndHostCode() })
-	}
-	a.config.Hooks = append(a.config.Hooks, log)
 }
 
 // followMemory keeps the ledger of every cell, since a later one may ask about its Views.
@@ -125,7 +113,7 @@ func (a *attachment) keepTime(memory *tools.Memory) {
 
 func (a *attachment) setThreads() {
 	conditions := a.job.Conditions
-	if a.job.CountAccesses {
+	if a.job.Repeatable {
 		return
 	}
 	if conditions.Threads > 0 {
