@@ -49,10 +49,7 @@ func newSweepCommand() *cobra.Command {
 				return err
 			}
 			if outcome.Files[0].Tests != nil {
-				err = term.saveOutcome(paths, outcome)
-				if outcome.Result.Verdict == protocol.OK || outcome.Progress.Done > 1 {
-					err = errors.Join(err, plots.save(sweep.Drawing{Own: outcome.Files, Recorded: recorded}, term))
-				}
+				err = errors.Join(term.saveOutcome(paths, outcome), plots.save(sweep.Drawing{Own: outcome.Files, Recorded: recorded}, term))
 				if jsonPath != toStdout {
 					err = errors.Join(err, showOutcome(outcome, differences, term))
 				}

@@ -102,7 +102,7 @@ func (s *sweeper) rounds(ctx context.Context, plan *Plan, began time.Time) {
 				}
 				return
 			}
-			if s.Status = fmt.Sprintf("Round %d", round+1); !s.visit(ctx, at) {
+			if s.Status = fmt.Sprintf("Round %d", round+1); !at.failed && !s.visit(ctx, at) {
 				return
 			}
 			s.Progress.Done++
@@ -186,12 +186,17 @@ func (s *sweeper) testAt(at *site, label string) *results.Test {
 	return test
 }
 
-// fail gives up on a site. The others may still work: a size may be just too large.
+// fail gives up on a site, or on a space that is unavailable. The others may still work: a size may be just too large.
 func (s *sweeper) fail(at *site, result protocol.Result) {
 	if at.failed = true; s.Result.Verdict == protocol.OK {
 		s.Result.Verdict, s.Result.Diagnostics = result.Verdict, result.Diagnostics
 	}
-	if result.Verdict == protocol.Rejected {
+	if result.Verdict == protocol.Unavailable {
+		for _, other := range slices.Concat(s.groups...) {
+			other.failed = other.failed || other.job.Space == at.job.Space
+		}
+	}
+	if result.Verdict == protocol.Rejected || result.Verdict == protocol.Unavailable {
 		return
 	}
 	if at.tests == nil {
