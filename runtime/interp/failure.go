@@ -65,7 +65,7 @@ func (m *Machine) catch(panicked any) *thrown {
 		t = &thrown{value: panicked, trace: m.trace()}
 		if fault, ok := panicked.(*backend.Fault); ok {
 			// Compiled code knows better than the frame that entered it where it was.
-			t.value, t.trace = fault.Value, append(fault.Trace, t.trace[1:]...)
+			t.value, t.trace = fault.Value, append(fault.Trace, t.trace[min(1, len(t.trace)):]...)
 		}
 		t.verdict, t.message = m.verdictOn(t.value)
 		if isOurFault(panicked) {

@@ -97,6 +97,8 @@ func (m *Machine) watcherOf(fn *ssa.Function, name string) watcher {
 			sides := argument[unsafe.Pointer](args, 0)
 			d.Paired(handle(sides), handle(unsafe.Add(sides, host)))
 		})
+	case "NewUnorderedMap", "NewRandomPool", "newSlots":
+		return func(_ addresses, _ unsafe.Pointer, run func()) { d.Furnishing(run) }
 	case "ScatterElement.update":
 		return func(_ addresses, _ unsafe.Pointer, run func()) { d.Scattering(run) }
 	case "ScatterView.Contribute":

@@ -16,7 +16,7 @@ func (d *Device) adviseOn(l *launch, t *tally) {
 		return
 	}
 	s, v := t.costliest(), t.view
-	if strings.HasPrefix(l.label, "par.") || strings.HasPrefix(v.label, "par.") { // the library's own, which the program cannot change
+	if strings.HasPrefix(l.label, "par.") || v.internal { // the library's own, which the program cannot change
 		return
 	}
 	each := func(total int64) float64 { return float64(total) / float64(s.traffic.Requests) }

@@ -8,7 +8,7 @@ import (
 	"stride/runtime/protocol"
 )
 
-// containers is what the Device has been told of par's maps.
+// containers is what the Device has been told of par's.
 type containers struct {
 	// failedInserts are those since the program last asked, of which the first was at failedAt.
 	failedInserts int
@@ -16,6 +16,14 @@ type containers struct {
 	failedMap     string
 	// watchesInserts says that the program looks at what its inserts return.
 	watchesInserts bool
+	furnishing     bool
+}
+
+// Furnishing marks the Views that a constructor makes as a container's own, on which advice would be no use.
+func (d *Device) Furnishing(construct func()) {
+	defer func(outer bool) { d.furnishing = outer }(d.furnishing)
+	d.furnishing = true
+	construct()
 }
 
 // Loan is something that an iteration must give back.

@@ -64,6 +64,9 @@ func (d *Device) note(n *notebook, c cause, word wording) *protocol.Finding {
 		slices.Reverse(lines[:])
 	}
 	key := causeByLine{c.kind, lines, c.subject}
+	if c.kind == protocol.MissingBarrier { // the same two lines may also race between other strands
+		key.kind = protocol.DataRace
+	}
 	if known := n.byLine[key]; known != nil {
 		n.bySite[c] = known
 		known.Count++

@@ -58,9 +58,13 @@ type launch struct {
 	// loaded is the element that the strand has just loaded, so that the swap which completes an update is not counted again.
 	loaded     unsafe.Pointer
 	scattering bool
-	tallies    []*tally
-	streams    int
-	loans      []loan
+	// conflict is the last that was reported.
+	conflict conflict
+	// badIdentity excuses what follows from that finding.
+	badIdentity bool
+	tallies     []*tally
+	streams     int
+	loans       []loan
 }
 
 // run makes a launch, of which work is the kernel.

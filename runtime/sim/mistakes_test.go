@@ -53,7 +53,9 @@ func variants(text string) (mistaken, cured string, wanted []remark) {
 	return mistaken, cured, wanted
 }
 
-func archive(name string) []txtar.File { return must(txtar.ParseFile("testdata/" + name + ".txtar")).Files }
+func archive(name string) []txtar.File {
+	return must(txtar.ParseFile("testdata/" + name + ".txtar")).Files
+}
 
 func TestMistakesAreFoundAndTheirCuresPass(t *testing.T) {
 	for _, file := range slices.Concat(archive("reported"), archive("classic"), archive("rules")) {
@@ -61,16 +63,15 @@ func TestMistakesAreFoundAndTheirCuresPass(t *testing.T) {
 			mistaken, cured, wanted := variants(string(file.Data))
 			o := run(mainOf(mistaken))
 			got := remarksOf(o)
-			t.Log(got)
 			for _, want := range wanted {
 				if !slices.ContainsFunc(got, func(r remark) bool {
 					return r.line == want.line && r.kind == want.kind && strings.Contains(r.text, want.text)
 				}) {
-					t.Errorf("want %v", want)
+					t.Errorf("want %v among %v", want, got)
 				}
 			}
 			if len(got) != len(wanted) || (o.Verdict == protocol.OK) != (len(o.Diagnostics) == 0) {
-				t.Errorf("%s, with %d remarks; want %d", o.Verdict, len(got), len(wanted))
+				t.Errorf("%s, with %v; want %d remarks", o.Verdict, got, len(wanted))
 			}
 			if o.Simulation != nil && !reflect.DeepEqual(o.Simulation, run(mainOf(mistaken)).Simulation) {
 				t.Error("a second run has another report")

@@ -9,6 +9,12 @@ import (
 	"stride/runtime/protocol"
 )
 
+type conflict struct {
+	view         *view
+	cell, strand int
+	phase        time
+}
+
 // reportConflict tells of an access that is not ordered after an earlier one.
 func (d *Device) reportConflict(a *access, earlier stamp, op Op) {
 	l, v, other := d.launch, a.view, d.siteOf(earlier)
@@ -16,17 +22,32 @@ func (d *Device) reportConflict(a *access, earlier stamp, op Op) {
 		d.reportPending(a, earlier, op)
 		return
 	}
-	mine, theirs := l.strandID, l.strandAt(earlier.time())
-	l.excuseUnset(v, a.cell)
-	kind := protocol.DataRace
-	if l.grid.sameTeam(mine, theirs) && !l.grid.sameThread(mine, theirs) && !l.areRepeats(d.At.Site, other, a) {
-		kind = protocol.MissingBarrier
+	// An update is one mistake, though both its read and its write conflict.
+	this := conflict{v, a.cell, l.strandID, l.barrier}
+	if l.conflict == this {
+		return
 	}
-	finding := d.find(cause{kind, d.At.Site, other, v.label}, func() (string, string) {
-		what := fmt.Sprintf("%s in %v: %s %s %s here, and %s %s it%s",
-			map[bool]string{true: "data race", false: "missing barrier"}[kind == protocol.DataRace], l.operation,
-			l.grid.name(mine), a.op.verb(), v.element(a.cell), l.grid.name(theirs), op.verb(), d.onLine(other, d.At.Site))
-		return what + ", in no fixed order", d.cureForRace(kind, a, op, theirs)
+	l.conflict = this
+	theirs := l.strandAt(earlier.time())
+	l.excuseUnset(v, a.cell)
+	kind, name := protocol.DataRace, "data race"
+	if l.grid.sameTeam(l.strandID, theirs) && !l.grid.sameThread(l.strandID, theirs) && !l.repeatsUpdate(a) {
+		kind, name = protocol.MissingBarrier, "missing barrier"
+	}
+	// The finding is placed at the read, if there is one, since that is what gets the wrong value.
+	type party struct {
+		strand int
+		op     Op
+		site   *Site
+	}
+	here, there := party{l.strandID, a.op, d.At.Site}, party{theirs, op, other}
+	if op == Read {
+		here, there = there, here
+	}
+	finding := d.find(cause{kind, here.site, there.site, v.label}, func() (string, string) {
+		return fmt.Sprintf("%s in %v: %s %s %s here, and %s %s it%s, in no fixed order", name, l.operation,
+			l.grid.name(here.strand), here.op.verb(), v.element(a.cell), l.grid.name(there.strand), there.op.verb(), d.onLine(there.site, here.site),
+		), d.cureForRace(kind, a, op, theirs)
 	})
 	if finding != nil {
 		d.replay = d.newReplay(a, theirs)
@@ -34,15 +55,11 @@ func (d *Device) reportConflict(a *access, earlier stamp, op Op) {
 	}
 }
 
-// areRepeats reports whether two threads of a team collide by updating an element with the same statement, which no barrier would cure.
-func (l *launch) areRepeats(site, other *Site, a *access) bool {
-	return l.device.position(site).Line == l.device.position(other).Line && l.hasUpdated(a)
-}
-
-// hasUpdated reports whether some strand of the launch both read the element and then wrote it.
-func (l *launch) hasUpdated(a *access) bool {
-	read, wrote := a.view.reads.get(a.cell).time(), a.view.writes.get(a.cell).last.time()
-	return read >= l.began && wrote >= l.began && (a.op == Write || l.strandAt(read) == l.strandAt(wrote))
+// repeatsUpdate reports whether another strand made this very read, and then wrote the element: they share a total, which no barrier would cure.
+func (l *launch) repeatsUpdate(a *access) bool {
+	read, wrote := a.view.reads.get(a.cell), a.view.writes.get(a.cell).last
+	return a.op == Read && read.time() >= l.began && wrote.time() >= read.time() &&
+		l.device.siteOf(read) == l.device.At.Site && l.strandAt(read.time()) == l.strandAt(wrote.time())
 }
 
 func (d *Device) cureForRace(kind protocol.FindingKind, a *access, op Op, theirs int) string {
@@ -60,17 +77,12 @@ func (d *Device) cureForRace(kind protocol.FindingKind, a *access, op Op, theirs
 		return "the iterations of a nested range run together, so use par.NestedReduce for a total, or par.AtomicAdd"
 	case a.op > Write || op > Write:
 		return "while any iteration uses an element atomically, all must; or read it in a later kernel"
-	case l.hasUpdated(a) && l.updatesInPlace(a):
+	case l.repeatsUpdate(a):
 		return "use par.Reduce for a total, or par.AtomicAdd or a ScatterView for elements that iterations share"
 	case a.op == Write && op == Write:
 		return "give each iteration elements of its own, or combine the values with a reduction or an atomic operation"
 	}
 	return "read from one View and write to another, or split the work into two kernels"
-}
-
-// updatesInPlace tells a shared total from a stencil, whose neighbours read with one statement what another part of it updates.
-func (l *launch) updatesInPlace(a *access) bool {
-	return a.op == Write || l.device.siteOf(a.view.reads.get(a.cell)) == l.device.At.Site
 }
 
 // reportPending tells of an access that conflicts with a launch or a copy which nothing has waited for.

@@ -82,21 +82,18 @@ func (d *Device) checkIdentity(r *Reducer) {
 	twice := newValue(r.Identity)
 	_, ok := d.rehearse(func() { r.Join(addressOf(twice), addressOf(newValue(r.Identity))) })
 	if ok && !r.agrees(twice, r.Identity, r.Identity, r.Identity) {
-		d.reportIdentity(r, r.Identity, twice)
+		d.launch.badIdentity = true
+		d.find(d.here(protocol.BadIdentity, ""), func() (string, string) {
+			return fmt.Sprintf("the reducer's Identity, %s, is not neutral: joining it to itself gives %s, and every thread of %v starts from it",
+					r.format(r.Identity), r.format(twice), d.launch.operation),
+				"start from a value that Join leaves out, such as 0 for a sum, and apply any offset to the result"
+		})
 	}
-}
-
-func (d *Device) reportIdentity(r *Reducer, value, joined []byte) {
-	d.find(d.here(protocol.BadIdentity, ""), func() (string, string) {
-		return fmt.Sprintf("the reducer's Identity, %s, is not neutral: joining it to %s gives %s, and every thread of %v starts from it",
-				r.format(r.Identity), r.format(value), r.format(joined), d.launch.operation),
-			"start from a value that Join leaves out, such as 0 for a sum, and apply any offset to the result"
-	})
 }
 
 // audit checks that each unit combines into a running value just what it would contribute by itself, and does nothing else with it.
 func (d *Device) audit(r *Reducer, body Body, units int, rehearsed rehearsed) {
-	if r.IsSum && body.OnlyAdds || len(r.Identity) == 0 {
+	if r.IsSum && body.OnlyAdds || len(r.Identity) == 0 || d.launch.badIdentity {
 		return
 	}
 	caller := d.At.Site
@@ -144,6 +141,9 @@ func (d *Device) audit(r *Reducer, body Body, units int, rehearsed rehearsed) {
 	// The first to contribute has yet to meet a running value. With rising data, only it shows that a maximum is overwritten.
 	if first >= 0 && units > 1 {
 		lawful(first)
+	} else if first < 0 && units > 0 && r.IsSum { // a product under a sum stays 0
+		r.setToOne(running)
+		lawful(units - 1)
 	}
 }
 
@@ -157,7 +157,7 @@ func (d *Device) reportLeak(w *rehearsedWrite) {
 
 func (d *Device) reportMisuse(r *Reducer, body Body, site *Site, unit string, running, alone, got, want []byte) {
 	d.find(cause{kind: protocol.ReductionMisuse, site: site}, func() (string, string) {
-		evidence := fmt.Sprintf("%s contributes %s, so it should turn %s into %s, but gives %s", unit, r.format(alone), r.format(running), r.format(want), r.format(got))
+		evidence := fmt.Sprintf("%s contributes %s, so a running value of %s should become %s, and not %s", unit, r.format(alone), r.format(running), r.format(want), r.format(got))
 		switch {
 		case r.IsSum && body.Compares && (bytes.Equal(got, running) || bytes.Equal(got, alone)):
 			return fmt.Sprintf("the body in %v keeps one value or the other, as for a maximum or a minimum, but the threads' results are added: %s", d.launch.operation, evidence),

@@ -31,6 +31,13 @@ func (r *Reducer) join(into, other []byte) {
 	}
 }
 
+// setToOne is for a sum of real numbers.
+func (r *Reducer) setToOne(value []byte) {
+	if t := realType(r.Element.Kind()); t != nil {
+		reflect.NewAt(t, addressOf(value)).Elem().Set(reflect.ValueOf(1).Convert(t))
+	}
+}
+
 // newValue is a copy that is aligned for any type.
 func newValue(of []byte) []byte {
 	value := bytesAt(unsafe.Pointer(unsafe.SliceData(make([]uint64, len(of)/8+1))), len(of))

@@ -54,11 +54,11 @@ func (d *Device) finalPass(r *Reducer, body Body, index unsafe.Pointer, update, 
 	r.join(want, alone)
 	d.At = at
 	body.Call(index, addressOf(update), true)
-	if r.agrees(update, want, before, alone) {
+	if d.launch.badIdentity || r.agrees(update, want, before, alone) {
 		return
 	}
 	d.find(cause{kind: protocol.ScanMismatch, site: d.storeSite(at.Site, body)}, func() (string, string) {
-		what := fmt.Sprintf("iteration %d of the scan in %v contributes %s in its first pass, so its final pass should turn %s into %s, but gives %s",
+		what := fmt.Sprintf("iteration %d of the scan in %v contributes %s in its first pass, so in its final pass a running value of %s should become %s, and not %s",
 			number, d.launch.operation, r.format(alone), r.format(before), r.format(want), r.format(update))
 		if bytes.Equal(update, alone) && !body.OnlyAdds {
 			return what, "combine into the running value, as in *update += x, and do not replace it"

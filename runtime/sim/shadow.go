@@ -67,6 +67,8 @@ type view struct {
 	label string
 	space core.MemorySpace
 	kind  viewKind
+	// internal says that it is part of a map, a pool or a token.
+	internal bool
 
 	data             unsafe.Pointer
 	elementSize      int
@@ -134,7 +136,7 @@ func viewOf(memory *core.Allocation) *view { return memory.Shadow.(*view) }
 // Allocated begins to follow a new View.
 func (d *Device) Allocated(h core.Handle, zeroed bool) {
 	v := newView(h)
-	h.Header().Memory.Shadow = v
+	h.Header().Memory.Shadow, v.internal = v, d.furnishing
 	if v.space == core.Shared {
 		d.memory.manage(v)
 	}
