@@ -20,7 +20,10 @@ import (
 )
 
 // runOutputs are the files to which a run's tools write.
-type runOutputs struct{ trace, plot, json string }
+type runOutputs struct {
+	trace, plot, json string
+	counts            bool
+}
 
 func newRunCommand() *cobra.Command {
 	job := protocol.Job{Kind: protocol.Program, Space: protocol.Threads, Params: protocol.Params{}}
@@ -55,6 +58,7 @@ func newRunCommand() *cobra.Command {
 	flags.StringVar(&outputs.trace, "trace", "", "attach the trace tool, and write to this `FILE` (default PROGRAM.trace.json)")
 	flags.StringVar(&outputs.plot, "plot", "", "attach the memory timeline, and save it to this `FILE`: .svg, .png or .csv")
 	flags.StringVar(&outputs.json, "json", "", "save the times of par.Benchmark, or else the timer's, to this `FILE` as Google Benchmark JSON")
+	addSimulatorFlags(command, &job, &outputs.counts)
 	addLimitFlags(command, &limits)
 	addSandboxFlags(command, &config)
 	return command
@@ -91,6 +95,7 @@ func run(ctx context.Context, lab sweep.Lab, job protocol.Job, outputs runOutput
 	}
 
 	term.summarise(result)
+	term.showSimulation(result, outputs.counts)
 	if result.Memory != nil {
 		term.say("%s", explain.HighWaterLine(result.Memory))
 	}

@@ -113,6 +113,8 @@ type AccessPattern struct {
 	Extents      []int    `json:"extents"`
 	Strides      []int    `json:"strides"`
 	ElementBytes int      `json:"elementBytes"`
+	// InLoop says that the place is in an ordinary loop, so that a CPU thread would follow one lane, and not go from lane to lane.
+	InLoop bool `json:"inLoop,omitempty"`
 	// Requests has, for each lane of each request, its element's place in memory, or -1 if the lane was idle.
 	Requests [][]int `json:"requests"`
 }

@@ -22,8 +22,19 @@ type budget struct{ spent int }
 
 func (d *Device) spend(steps int) {
 	if d.spent += steps; d.spent > maxSteps {
-		panic(tooLarge("this run has used them all", "use smaller Views or fewer repeats"))
+		d.exhaust()
 	}
+}
+
+func (d *Device) exhaust() {
+	launches := 0
+	for _, kernel := range d.report.Kernels {
+		launches += kernel.Launches
+	}
+	if launches < 2 {
+		panic(tooLarge("this run has used them all", "a million elements fit easily"))
+	}
+	panic(tooLarge("this run has used them all", fmt.Sprintf("only its first %d launches fit, so repeat less or use smaller Views", launches)))
 }
 
 func tooLarge(what, cure string) core.Halt {
@@ -39,7 +50,7 @@ type pace struct {
 	next int
 }
 
-// check refuses a launch early if it is clearly too large. Some units may well cost more than others.
+// check refuses a launch early, if the rest of it would not fit at the same rate.
 func (p *pace) check(d *Device, done, units int) {
 	const fewestUnits = 8
 	spent := d.spent - p.spentBefore
@@ -48,10 +59,14 @@ func (p *pace) check(d *Device, done, units int) {
 	}
 	p.next = 2 * done
 	needed := float64(spent) / float64(done) * float64(units)
-	if left := float64(maxSteps - p.spentBefore); needed > 2*left {
+	if left := float64(maxSteps - p.spentBefore); needed > left {
 		l := d.launch
 		iterations := float64(l.grid.iterations)
-		panic(tooLarge(fmt.Sprintf("%v would need about %.0f million", l.operation, needed/1e6),
+		what := fmt.Sprintf("%v would need about %.0f million", l.operation, needed/1e6)
+		if p.spentBefore >= 1e6 {
+			what += fmt.Sprintf(", after the %d million so far", p.spentBefore/1e6)
+		}
+		panic(tooLarge(what,
 			fmt.Sprintf("about %.0f such %ss would fit in place of its %.0f, and far fewer will do", iterations*left/needed, l.grid.unitName(), iterations)))
 	}
 }

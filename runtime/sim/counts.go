@@ -40,6 +40,7 @@ type stream struct {
 	// last is the address that a CPU thread would have used before.
 	last     int
 	requests [][]int
+	inLoop   bool
 }
 
 func (t *tally) count(op Op) {
@@ -94,7 +95,7 @@ func (d *Device) count(a *access, address unsafe.Pointer) {
 	s := site.stream
 	if s == nil || s.tally != t {
 		s = t.streamAt(site)
-		site.stream = s
+		site.stream, s.inLoop = s, d.At.InLoop
 	}
 	offset, direct := a.view.base+a.cell*a.view.elementSize, l.strand != nil && !d.At.InLoop
 	if !direct && (l.strand == nil || l.strand.lane == 0 || l.strand.splitsLanes) {
@@ -186,7 +187,10 @@ func (d *Device) addCounts(kernel *protocol.KernelCounts, t *tally) {
 		}
 		if s := t.costliest(); s.requests != nil && len(v.extents) > 0 && d.patterns < maxPatterns {
 			d.patterns++
-			counts.Pattern = &protocol.AccessPattern{Position: d.position(s.site), Extents: v.extents, Strides: v.strides, ElementBytes: v.elementSize, Requests: s.requests}
+			counts.Pattern = &protocol.AccessPattern{
+				Position: d.position(s.site), Extents: v.extents, Strides: v.strides, ElementBytes: v.elementSize,
+				InLoop: s.inLoop, Requests: s.requests,
+			}
 		}
 		kernel.Views = append(kernel.Views, counts)
 	}

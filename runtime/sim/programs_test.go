@@ -98,7 +98,7 @@ func TestCellsShareViewsAndSurviveAHalt(t *testing.T) {
 	}
 }
 
-// BenchmarkCheck is a whole check of yᵀAx, from source to report, at an exercise's size and at ten and a hundred times that.
+// BenchmarkCheck is a whole check of yᵀAx, from source to report, at an exercise's size and at ten times that.
 func BenchmarkCheck(b *testing.B) {
 	const setup = `const n, m = %d, 201
 A, x, y := par.NewView2[float64]("A", n, m), par.NewView1[float64]("x", m), par.NewView1[float64]("y", n)
@@ -113,7 +113,7 @@ par.DeepCopy(A, h)
 			row := par.NestedReduce(par.TeamThreadRange(t, m), func(i int, u *float64) { *u += A.At(j, i) * x.At(i) })
 			t.SinglePerTeam(func() { *u += y.At(j) * row }) })`},
 	} {
-		for _, rows := range []int{199, 1990, 19900} {
+		for _, rows := range []int{199, 1990} {
 			b.Run(fmt.Sprintf("%s/%dx201", kernel[0], rows), func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
