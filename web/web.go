@@ -43,7 +43,7 @@ func Parse() (*Templates, error) {
 		"bytes":    byteSize,
 		"grouped":  func(n int64) string { return plot.Number(float64(n)) },
 		"plusOne":  func(n int) int { return n + 1 },
-	}).Funcs(figureFuncs()).ParseFS(files, "templates/*.html")
+	}).Funcs(figureFuncs()).Funcs(simulationFuncs()).ParseFS(files, "templates/*.html")
 	return &Templates{set}, err
 }
 

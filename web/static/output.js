@@ -2,6 +2,8 @@
 
 import { element } from "./dom.js";
 import { Figures } from "./figures.js";
+import "./pattern.js";
+import "./race.js";
 
 /** @import {Diagnostic} from "./positions.js" */
 
