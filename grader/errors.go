@@ -27,7 +27,7 @@ func Reveal(err error) error {
 
 func conceal(err error, hidden bool) error {
 	isHarmless := IsCircumstance(err) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
-	if hidden && !isHarmless {
+	if hidden && !isHarmless && !errors.As(err, new(secret)) {
 		return secret{err}
 	}
 	return err

@@ -6,8 +6,9 @@
 // and events come out. They are compared here, in a process that holds no
 // learner's code, so no expected value is ever within a submission's reach.
 //
-// The visible checks make one paper and the hidden checks another. Papers share
-// no runner, and all that is kept of a hidden one is its marks and, apart, its feedback.
+// The visible checks make one paper and the hidden checks another. No runner
+// sees a visible case after a hidden one, and from its first hidden case on,
+// all that is kept of it is marks and, apart from those, feedback.
 //
 // A learner's failure or a limit is part of the Report. Stride's own failure, a
 // missing GPU, a noisy machine or a faulty exercise is an error: the grading is
@@ -15,6 +16,7 @@
 package grader
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -52,7 +54,7 @@ type Machine struct{ turns sync.RWMutex }
 func DefaultOptions() Options {
 	return Options{
 		Seed:   rand.Uint64(),
-		Limits: sandbox.Limits{Time: 10 * time.Second, Memory: 256 << 20, Output: 32 << 20},
+		Limits: sandbox.Limits{Time: 5 * time.Second, Memory: 256 << 20, Output: 32 << 20},
 	}
 }
 
@@ -128,28 +130,23 @@ func (b *Batch) Grade(ctx context.Context, file protocol.File) (Report, error) {
 }
 
 func (b *Batch) grade(ctx context.Context, file protocol.File) (Report, error) {
-	candidate := &candidate{Batch: b, file: file}
-	attempts := make([]*attempt, len(b.papers))
-	var failure error
-	for i, p := range b.papers {
-		if attempts[i], failure = candidate.sit(ctx, p); failure != nil {
-			break
-		}
+	candidate, report := &candidate{Batch: b, file: file}, b.Blank(file.Name)
+	if len(b.papers) == 0 {
+		return Report{}, b.ready()
 	}
-	// The solution's failure explains the submission's, so it comes first.
-	for _, err := range []error{ctx.Err(), b.ready(), failure} {
-		if err != nil {
+	for i, p := range b.papers {
+		// A hidden check that cannot earn anything has nothing to tell either.
+		live := slices.DeleteFunc(slices.Clone(p.checks), func(c exercises.Check) bool { return report.unmetNeed(c) != "" })
+		a, trouble := candidate.sit(ctx, newPaper(b.exercise, live, nil), b.papers[i+1:]...)
+		// The solution's failure explains the submission's, so it comes first.
+		if err := cmp.Or(ctx.Err(), b.ready(), trouble); err != nil {
 			return Report{}, err
 		}
-	}
-
-	report := b.Blank(file.Name)
-	if len(attempts) > 0 {
-		attempts[0].describe(&report, b.driver().Name)
-	}
-	for i, p := range b.papers {
+		if i == 0 {
+			a.describe(&report, b.driver().Name)
+		}
 		for _, check := range p.checks {
-			result, err := b.mark(ctx, check, p, attempts[i], file, report)
+			result, err := b.mark(ctx, check, p, a, file, report)
 			if err != nil {
 				return Report{}, err
 			}
@@ -163,17 +160,18 @@ func (b *Batch) grade(ctx context.Context, file protocol.File) (Report, error) {
 	return report, ctx.Err()
 }
 
-// run runs cases in one runner. Its error is Stride's own failure.
-func (b *Batch) run(ctx context.Context, job protocol.Job) (*transcript, error) {
-	t := newTranscript(job.Space)
-	t.finish(b.box.Run(ctx, b.options.Limits, job, t.add))
-	switch verdict := t.result.Verdict; {
+// run runs a sitting in one runner. Its error is Stride's own failure.
+func (b *Batch) run(ctx context.Context, job protocol.Job, s sitting) (*transcript, error) {
+	t := newTranscript(s)
+	result := b.box.Run(ctx, b.options.Limits, job, t.add)
+	t.finish(result)
+	switch verdict := result.Verdict; {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case verdict == protocol.Unavailable:
-		return nil, unavailable{t.failure()}
+		return nil, unavailable{failure(result)}
 	case verdict == protocol.Interrupted || verdict.Blame() == protocol.BlameStride:
-		return nil, t.failure()
+		return nil, conceal(failure(result), t.sequel != nil)
 	}
 	return t, nil
 }
@@ -188,12 +186,12 @@ func (b *Batch) runShared(ctx context.Context, answer protocol.File, s sitting) 
 	if s.space == protocol.Sim {
 		job.Tools = []protocol.Tool{protocol.EventLog}
 	}
-	return b.run(ctx, job)
+	return b.run(ctx, job, s)
 }
 
 func (b *Batch) job(answer protocol.File, s sitting) protocol.Job {
 	job := protocol.Job{Kind: protocol.Exam, File: answer, Driver: b.driver(), Seed: b.options.Seed, Space: s.space, AllowNative: b.exercise.Native}
-	for _, q := range s.questions {
+	for _, q := range slices.Concat(s.questions, s.sequel) {
 		job.Cases = append(job.Cases, q.Case)
 	}
 	return job

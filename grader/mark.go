@@ -31,10 +31,9 @@ type judgement struct {
 // mark judges one check. The report has the checks before it.
 func (b *Batch) mark(ctx context.Context, check exercises.Check, p *paper, a *attempt, file protocol.File, report Report) (CheckResult, error) {
 	j := judgement{outOf: 1}
-	unmet := slices.IndexFunc(report.Checks, func(c CheckResult) bool { return !c.Passed && slices.Contains(check.Needs, c.Name) })
-	switch {
-	case unmet >= 0:
-		j.fault = fault{text: fmt.Sprintf("not checked until %q passes", report.Checks[unmet].Name), secondHand: true}
+	switch unmet := report.unmetNeed(check); {
+	case unmet != "":
+		j.fault = fault{text: fmt.Sprintf("not checked until %q passes", unmet), secondHand: true}
 	case check.Kind == exercises.Speed:
 		var err error
 		if j, err = b.race(ctx, check, file); err != nil {
@@ -60,6 +59,16 @@ func (b *Batch) mark(ctx context.Context, check exercises.Check, p *paper, a *at
 		result.Withheld, result.Feedback, result.Advice = strings.TrimSpace(result.Feedback+"\n"+result.Advice), "", ""
 	}
 	return result, nil
+}
+
+// unmetNeed names a check that has failed, and that another needs.
+func (r Report) unmetNeed(check exercises.Check) string {
+	for _, earlier := range r.Checks {
+		if !earlier.Passed && slices.Contains(check.Needs, earlier.Name) {
+			return earlier.Name
+		}
+	}
+	return ""
 }
 
 // judge applies a check to each of its cases, from the smallest up.

@@ -22,6 +22,8 @@ type paper struct {
 type sitting struct {
 	space     protocol.Space
 	questions []question
+	// sequel is the hidden questions that follow in the same runner, which saves starting another.
+	sequel []question
 }
 
 // question is a case of a group.
@@ -102,87 +104,4 @@ func (b *Batch) sitSolution(ctx context.Context, p *paper) error {
 		p.reference.runs = append(p.reference.runs, t)
 	}
 	return b.validate(p)
-}
-
-// The bounds on what one submission may cost.
-const (
-	maxTimeouts = 2
-	maxRestarts = 8
-)
-
-// candidate is a submission that is sitting a batch's papers.
-type candidate struct {
-	*Batch
-	file     protocol.File
-	timeouts int
-	// timedOut has the groups that need not hang on a second space.
-	timedOut []string
-	// excuse is why nothing more will run.
-	excuse string
-}
-
-// sit runs a paper's cases. After a panic or a limit it goes on in a fresh
-// runner, so that one mistake does not cost the marks of the cases behind it.
-func (c *candidate) sit(ctx context.Context, p *paper) (*attempt, error) {
-	a := new(attempt)
-	for _, s := range p.sittings {
-		s.questions = slices.DeleteFunc(slices.Clone(s.questions), func(q question) bool { return slices.Contains(c.timedOut, q.group) })
-		for restarts := 0; len(s.questions) > 0 && c.excuse == "" && restarts <= maxRestarts; restarts++ {
-			t, err := c.runShared(ctx, c.file, s)
-			if err == nil && t.result.Verdict == protocol.TimeLimit {
-				err = c.blameMachine(ctx, s)
-			}
-			if err != nil {
-				return nil, conceal(err, p.hidden())
-			}
-			a.runs = append(a.runs, t)
-			s.questions = c.remaining(s.questions, t)
-		}
-	}
-	a.excuse = c.excuse
-	return a, nil
-}
-
-// remaining gives the questions that are still worth asking after a run.
-func (c *candidate) remaining(asked []question, t *transcript) []question {
-	if len(t.trials) == 0 {
-		c.excuse = "the program did not run"
-		return nil
-	}
-	reached := min(len(t.trials), len(asked))
-	last, rest := asked[reached-1], asked[reached:]
-	timedOut := t.result.Verdict == protocol.TimeLimit
-	if timedOut {
-		c.timedOut = append(c.timedOut, last.group)
-		if c.timeouts++; c.timeouts == maxTimeouts {
-			c.excuse = "the program kept running out of time"
-		}
-	}
-	if t.current().finished || last.partial && !timedOut {
-		return rest
-	}
-	return slices.DeleteFunc(rest, func(q question) bool { return q.group == last.group })
-}
-
-var errBusy = errors.New("the machine is too busy, or the time limit too short, to tell a slow answer from a right one")
-
-// blameMachine runs the solution straight after a submission has run out of time. Unless that has time to spare, nothing is proved.
-func (c *candidate) blameMachine(ctx context.Context, s sitting) error {
-	if c.exercise.Recording != nil {
-		return nil
-	}
-	control, err := c.runShared(ctx, c.exercise.Solution, s)
-	if err != nil {
-		return err
-	}
-	if !c.hasHeadroom(control) {
-		return errBusy
-	}
-	return nil
-}
-
-func (b *Batch) hasHeadroom(solution *transcript) bool {
-	const headroom = 4
-	r := solution.result
-	return r.Verdict == protocol.OK && (r.Seconds-r.CompileSeconds)*headroom <= b.options.Limits.Time.Seconds()
 }

@@ -103,7 +103,7 @@ func (b *Batch) replay() error {
 	}
 	p.reference = new(attempt)
 	for _, s := range p.sittings {
-		t := newTranscript(s.space)
+		t := newTranscript(s)
 		for _, report := range tape.Reports[s.space] {
 			t.add(report)
 		}

@@ -78,7 +78,7 @@ func (b *Batch) runRound(ctx context.Context, check exercises.Check, file protoc
 	for turn := range runs {
 		side := (round + turn) % len(runs)
 		var err error
-		if runs[side], err = b.run(ctx, b.job([]protocol.File{b.exercise.Solution, file}[side], s)); err != nil {
+		if runs[side], err = b.run(ctx, b.job([]protocol.File{b.exercise.Solution, file}[side], s), s); err != nil {
 			return fault{}, conceal(err, check.Hidden)
 		}
 	}

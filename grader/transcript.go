@@ -19,6 +19,9 @@ type transcript struct {
 	trials []*trial
 	output []byte
 	result protocol.Result
+	// sequel takes over at the first case past those that were asked, so that nothing of it is kept here.
+	asked  int
+	sequel *transcript
 }
 
 // trial is one case, as one answer did it on one space.
@@ -43,14 +46,26 @@ type trial struct {
 	seconds, observed float64
 }
 
-func newTranscript(space protocol.Space) *transcript { return &transcript{space: space} }
+func newTranscript(s sitting) *transcript {
+	t := &transcript{space: s.space}
+	if len(s.sequel) > 0 {
+		t.asked = len(s.questions)
+	}
+	return t
+}
 
 func (t *transcript) add(report protocol.Report) {
+	begins := report.Record != nil && report.Record.Kind == protocol.CaseBegun
+	if begins && t.sequel == nil && t.asked > 0 && len(t.trials) == t.asked {
+		t.sequel = &transcript{space: t.space}
+	}
 	switch current := t.current(); {
+	case t.sequel != nil:
+		t.sequel.add(report)
 	case report.Output != nil:
 		data := report.Output.Data
 		t.output = append(t.output, data[:min(len(data), maxOutputBytes+1-len(t.output))]...)
-	case report.Record != nil && report.Record.Kind == protocol.CaseBegun:
+	case begins:
 		t.trials = append(t.trials, &trial{name: report.Record.Case, space: t.space, inputs: map[string][]int{}})
 	case current == nil || current.finished:
 	case report.Record != nil:
@@ -88,6 +103,10 @@ func (t *transcript) current() *trial {
 }
 
 func (t *transcript) finish(result protocol.Result) {
+	if t.sequel != nil {
+		t.sequel.finish(result)
+		result = protocol.Result{Verdict: protocol.OK}
+	}
 	t.result = result
 	if last := t.current(); last != nil && !last.finished {
 		last.ending = result.Verdict
@@ -95,17 +114,17 @@ func (t *transcript) finish(result protocol.Result) {
 }
 
 // failure describes a run that did not end well.
-func (t *transcript) failure() error {
-	if len(t.result.Diagnostics) == 0 {
-		return fmt.Errorf("the run ended with the verdict %q", t.result.Verdict)
+func failure(result protocol.Result) error {
+	if len(result.Diagnostics) == 0 {
+		return fmt.Errorf("the run ended with the verdict %q", result.Verdict)
 	}
-	return errors.New(t.result.Diagnostics[0].String())
+	return errors.New(result.Diagnostics[0].String())
 }
 
 // incomplete says why a run did not answer all its questions without fault.
 func (t *transcript) incomplete(s sitting) error {
 	if t.result.Verdict != protocol.OK {
-		return t.failure()
+		return failure(t.result)
 	}
 	if !slices.EqualFunc(t.trials, s.questions, func(t *trial, q question) bool { return t.finished && t.name == q.Name }) {
 		return errors.New("the driver must call exam.Each, once")

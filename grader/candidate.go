@@ -1,0 +1,131 @@
+package grader
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"stride/runtime/protocol"
+)
+
+// The bounds on what one submission may cost.
+const (
+	maxTimeouts = 2
+	maxRestarts = 8
+)
+
+// candidate is a submission that is sitting a batch's papers.
+type candidate struct {
+	*Batch
+	file     protocol.File
+	timeouts int
+	// timedOut has the groups that need not hang on a second space.
+	timedOut []string
+	// excuse is why nothing more will run.
+	excuse string
+	// ahead has the hidden runs that were sequels to visible ones.
+	ahead []*transcript
+}
+
+// sit runs a paper's cases. After a panic or a limit it goes on in a fresh
+// runner, so that one mistake does not cost the marks of the cases behind it.
+func (c *candidate) sit(ctx context.Context, p *paper, later ...*paper) (*attempt, error) {
+	a := new(attempt)
+	for _, s := range p.sittings {
+		s.sequel = c.sequelTo(s, later)
+		s.questions = slices.DeleteFunc(slices.Clone(s.questions), func(q question) bool { return slices.Contains(c.timedOut, q.group) })
+		for restarts := 0; len(s.questions) > 0 && restarts <= maxRestarts; restarts++ {
+			t, err := c.runOrRecall(ctx, s)
+			if t != nil && t.result.Verdict == protocol.TimeLimit {
+				err = c.blameMachine(ctx, sitting{space: s.space, questions: s.questions})
+			}
+			if err != nil {
+				return nil, conceal(err, p.hidden())
+			} else if t == nil {
+				break
+			}
+			a.runs = append(a.runs, t)
+			s.questions, s.sequel = c.remaining(s.questions, t), nil
+		}
+	}
+	a.excuse = c.excuse
+	return a, nil
+}
+
+// sequelTo gives no questions on the simulated GPU, whose findings tell of a whole run, or where native code could read them in advance.
+func (c *candidate) sequelTo(s sitting, later []*paper) []question {
+	for _, p := range later {
+		for _, next := range p.sittings {
+			if next.space == s.space && s.space != protocol.Sim && !c.exercise.Native {
+				return next.questions
+			}
+		}
+	}
+	return nil
+}
+
+// runOrRecall gives no transcript once there is an excuse.
+func (c *candidate) runOrRecall(ctx context.Context, s sitting) (*transcript, error) {
+	for i, t := range c.ahead {
+		if t.space == s.space {
+			c.ahead = slices.Delete(c.ahead, i, i+1)
+			// It serves only if the same questions are still to be asked.
+			if len(t.trials) <= len(s.questions) && slices.EqualFunc(t.trials, s.questions[:len(t.trials)], func(t *trial, q question) bool { return t.name == q.Name }) {
+				return t, nil
+			}
+			break
+		}
+	}
+	if c.excuse != "" {
+		return nil, nil
+	}
+	t, err := c.runShared(ctx, c.file, s)
+	if err == nil && t.sequel != nil {
+		c.ahead, t.sequel = append(c.ahead, t.sequel), nil
+	}
+	return t, err
+}
+
+// remaining gives the questions that are still worth asking after a run.
+func (c *candidate) remaining(asked []question, t *transcript) []question {
+	if len(t.trials) == 0 {
+		c.excuse = "the program did not run"
+		return nil
+	}
+	reached := min(len(t.trials), len(asked))
+	last, rest := asked[reached-1], asked[reached:]
+	timedOut := t.result.Verdict == protocol.TimeLimit
+	if timedOut {
+		c.timedOut = append(c.timedOut, last.group)
+		if c.timeouts++; c.timeouts == maxTimeouts {
+			c.excuse = "the program kept running out of time"
+		}
+	}
+	if t.current().finished || last.partial && !timedOut {
+		return rest
+	}
+	return slices.DeleteFunc(rest, func(q question) bool { return q.group == last.group })
+}
+
+var errBusy = errors.New("the machine is too busy, or the time limit too short, to tell a slow answer from a right one")
+
+// blameMachine runs the solution straight after a submission has run out of time. Unless that has time to spare, nothing is proved.
+func (c *candidate) blameMachine(ctx context.Context, s sitting) error {
+	if c.exercise.Recording != nil {
+		return nil
+	}
+	control, err := c.runShared(ctx, c.exercise.Solution, s)
+	if err != nil {
+		return err
+	}
+	if !c.hasHeadroom(control) {
+		return errBusy
+	}
+	return nil
+}
+
+func (b *Batch) hasHeadroom(solution *transcript) bool {
+	const headroom = 4
+	r := solution.result
+	return r.Verdict == protocol.OK && (r.Seconds-r.CompileSeconds)*headroom <= b.options.Limits.Time.Seconds()
+}
