@@ -89,6 +89,28 @@ func TestAKnownMistakeIsRecognisedHoweverItIsWritten(t *testing.T) {
 	grade(t, batch, edited(t, yax.Solution, "row := 0.0", "row := 0.0\nif j == 0 { return }")).expect(t, 0, "Each row j adds")
 }
 
+func TestFindingsKeepTheirKinds(t *testing.T) {
+	yax := load(t, "yax")
+	m := grade(t, newBatch(t, yax, 1), wrongAnswer(yax, "race"))
+	if m.expect(t, 85, "oblong 2 × 3, LayoutRight, on sim: data race"); len(m.Findings) == 0 || m.Findings[0].Race == nil || m.Findings[0].File != "wrong/race.go" {
+		t.Errorf("got %+v", m.Findings)
+	}
+}
+
+// What a hidden case taught an answer must not come out of a visible case, even after a restart or on another space.
+func TestNoVisibleCaseFollowsAHiddenOne(t *testing.T) {
+	yax := load(t, "yax")
+	carrier := answer(`var seen int
+		` + yaxHead + `
+			if seen = max(seen, A.Extent(0)); seen > 100 && A.Size() < 100 { panic(seen) }
+			if A.Size() == 1 { panic("restart") }
+			return float64(seen)
+		}`)
+	if m := grade(t, newBatch(t, yax, 1), carrier); len(m.Diagnostics) != 1 || !strings.Contains(m.text, "restart") {
+		t.Error(m.text)
+	}
+}
+
 func TestHiddenChecksLeakNothing(t *testing.T) {
 	yax := load(t, "yax")
 	batch := newBatch(t, yax, 1)
@@ -131,7 +153,7 @@ func TestVisibleOnlyIsTheSealedReportAndRunsNoHiddenCase(t *testing.T) {
 	yax, options := load(t, "yax"), seeded(1)
 	options.VisibleOnly = true
 	box := tap{Sandbox: newBox(t), onJob: func(job protocol.Job) func(*protocol.Result) {
-		if strings.HasPrefix(job.Cases[0].Name, "awkward") {
+		if strings.HasPrefix(job.Cases[len(job.Cases)-1].Name, "awkward") {
 			t.Error("a hidden case ran")
 		}
 		return nil

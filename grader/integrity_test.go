@@ -261,7 +261,8 @@ func TestIntegrity16TimedRunsAreAloneInterleavedAndBanded(t *testing.T) {
 
 func TestIntegrity17OurFailureIsNoMarkAndATimeoutNoPass(t *testing.T) {
 	t.Parallel()
-	yax := only(load(t, "yax"), exercises.Results)
+	yax, visible := only(load(t, "yax"), exercises.Results), seeded(1)
+	visible.VisibleOnly = true
 	for _, verdict := range []protocol.Verdict{protocol.Internal, protocol.Unavailable, protocol.Interrupted, ""} {
 		broken := tap{Sandbox: newBox(t), onJob: func(job protocol.Job) func(*protocol.Result) {
 			if isSolution(job) {
@@ -269,7 +270,7 @@ func TestIntegrity17OurFailureIsNoMarkAndATimeoutNoPass(t *testing.T) {
 			}
 			return func(result *protocol.Result) { *result = protocol.Result{Verdict: verdict} }
 		}}
-		expectIncomplete(t, grader.NewBatch(t.Context(), broken, yax, seeded(1)), edited(t, yax.Solution, "row", "row"), fmt.Sprintf("%q", verdict))
+		expectIncomplete(t, grader.NewBatch(t.Context(), broken, yax, visible), edited(t, yax.Solution, "row", "row"), fmt.Sprintf("%q", verdict))
 	}
 
 	impatient := seeded(1)

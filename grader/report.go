@@ -15,11 +15,13 @@ type Report struct {
 	// HiddenPoints are those of checks that are no part of this report, or of its MaxScore.
 	HiddenPoints int `json:"hidden_points,omitempty"`
 
-	// Verdict, Diagnostics and Output come from the visible cases alone. OK does not mean that they were right.
+	// Verdict, Diagnostics, Findings and Output come from the visible cases alone. OK does not mean that they were right.
 	Verdict     protocol.Verdict      `json:"verdict,omitempty"`
 	Diagnostics []protocol.Diagnostic `json:"diagnostics,omitempty"`
-	Checks      []CheckResult         `json:"checks,omitempty"`
-	Notes       []string              `json:"notes,omitempty"`
+	// Findings are those of the Diagnostics that the simulated GPU made, with their kinds.
+	Findings []protocol.Finding `json:"findings,omitempty"`
+	Checks   []CheckResult      `json:"checks,omitempty"`
+	Notes    []string           `json:"notes,omitempty"`
 	// Output is the start of what the submission printed.
 	Output string `json:"output,omitempty"`
 

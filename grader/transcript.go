@@ -162,6 +162,9 @@ func (a *attempt) describe(report *Report, driver string) {
 		if report.Output == "" {
 			report.Output = run.printed()
 		}
+		if run.result.Simulation != nil {
+			report.addSimulation(run.result.Simulation, driver)
+		}
 		for _, d := range learnerDiagnostics(run.result.Diagnostics, driver) {
 			// One line that fails in case after case is told once.
 			if len(report.Diagnostics) < maxDiagnostics && !slices.ContainsFunc(report.Diagnostics, func(told protocol.Diagnostic) bool {
@@ -170,6 +173,21 @@ func (a *attempt) describe(report *Report, driver string) {
 				report.Diagnostics = append(report.Diagnostics, d)
 			}
 		}
+	}
+}
+
+func (r *Report) addSimulation(simulation *protocol.Simulation, driver string) {
+	const maxFindings = 5
+	for _, f := range simulation.Findings {
+		f.Diagnostic = learnerDiagnostics([]protocol.Diagnostic{f.Diagnostic}, driver)[0]
+		isTold := func(told protocol.Finding) bool { return told.Kind == f.Kind && told.Position == f.Position }
+		if len(r.Findings) < maxFindings && !slices.ContainsFunc(r.Findings, isTold) {
+			r.Findings = append(r.Findings, f)
+		}
+	}
+	// A clean run must not claim more than was checked.
+	if r.Verdict == protocol.OK {
+		r.Notes = append(r.Notes, simulation.Gaps...)
 	}
 }
 

@@ -46,6 +46,8 @@ func (s Submission) Answer(exercise *exercises.Exercise) (answer protocol.File, 
 			sources = kept
 		}
 	}
+	// An exported exercise's own driver may lie beside the answer.
+	prefer(func(s source) bool { return !bytes.Equal(s.text, exercise.Driver.Source) })
 	for _, name := range exercise.Functions() {
 		definition := regexp.MustCompile(`(?m)^\s*func\s+` + name + `\s*\(`)
 		prefer(func(s source) bool { return definition.Match(s.text) })

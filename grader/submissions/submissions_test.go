@@ -96,6 +96,7 @@ func TestOneStudentsFiles(t *testing.T) {
 		"a zip in a zip":   {tree{"a.zip": zipped(tree{"b.zip": zipped(tree{"yax.go": right})})}, "right"},
 		"with the starter": {tree{"yax.go": starter, "mine.go": right}, "right An answer is one file, so only mine.go was marked."},
 		"with a module":    {tree{"main.go": right, "runtime/par/view.go": "package par", "main_test.go": older}, "right An answer is one file"},
+		"in the handout":   {tree{"driver.go": string(yax().Driver.Source), "starter.go": "//go:build ignore\n\n" + starter, "hw.go": right}, "right"},
 		"twice":            {tree{"a.go": right, "backup/a.go": right}, "right"},
 		"downloaded again": {tree{"hw.go": older, "hw (2).go": older, "hw (10).go": right}, "the one marked is hw (10).go."},
 		"with a draft":     {tree{"draft.go": older, "yax.go": right}, "right Of draft.go and yax.go, the one marked is yax.go."},
