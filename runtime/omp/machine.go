@@ -3,7 +3,9 @@ package omp
 import (
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
+	"path"
 	"runtime"
 	"slices"
 	"strconv"
@@ -24,18 +26,48 @@ type Machine struct {
 func ThisMachine() Machine {
 	m := Machine{Files: os.DirFS("/"), Cores: runtime.GOMAXPROCS(0)}
 	m.CPUs = ParseCPUs(m.Field("proc/self/status", "Cpus_allowed_list"))
+	// Go follows a quota, but never below two.
+	if m.Cores == 2 && os.Getenv("GOMAXPROCS") == "" && m.quota() <= 1 {
+		m.Cores = 1
+	}
 	return m
 }
 
+// quota is the least share of CPUs that this process's cgroup, or one above it, allows. It is infinite if none sets one.
+func (m Machine) quota() float64 {
+	least := math.Inf(1)
+	for line := range strings.Lines(m.Read("proc/self/cgroup")) {
+		fields := strings.SplitN(strings.TrimSpace(line), ":", 3)
+		if len(fields) < 3 || fields[1] != "" && !slices.Contains(strings.Split(fields[1], ","), "cpu") {
+			continue
+		}
+		for group := path.Clean("/" + fields[2]); ; group = path.Dir(group) {
+			folder := path.Join("sys/fs/cgroup", fields[1], group)
+			limit := m.Read(folder + "/cpu.max")
+			if fields[1] != "" { // version 1
+				limit = m.Read(folder+"/cpu.cfs_quota_us") + " " + m.Read(folder+"/cpu.cfs_period_us")
+			}
+			var allowed, period float64
+			if _, err := fmt.Sscan(limit, &allowed, &period); err == nil && allowed > 0 {
+				least = min(least, allowed/period)
+			}
+			if group == "/" {
+				break
+			}
+		}
+	}
+	return least
+}
+
 // Read gives a file's text, without the space around it.
-func (m Machine) Read(path string) string {
-	text, _ := fs.ReadFile(m.Files, path)
+func (m Machine) Read(file string) string {
+	text, _ := fs.ReadFile(m.Files, file)
 	return strings.TrimSpace(string(text))
 }
 
 // Field gives the first value of that name in a file of "name: value" lines.
-func (m Machine) Field(path, name string) string {
-	for line := range strings.Lines(m.Read(path)) {
+func (m Machine) Field(file, name string) string {
+	for line := range strings.Lines(m.Read(file)) {
 		if key, value, _ := strings.Cut(line, ":"); strings.TrimSpace(key) == name {
 			return strings.TrimSpace(value)
 		}

@@ -94,13 +94,13 @@ func (s Settings) Apply(job *protocol.Job) {
 		conditions.Affinity = s.affinity(1)
 	case protocol.Threads, "":
 		if conditions.Threads == 0 {
-			conditions.Threads = s.threads
+			conditions.Threads = cmp.Or(s.threads, s.machine.Cores)
 			if s.dynamic {
 				idle := int(float64(len(s.machine.CPUs)) - s.machine.Load() + 0.5)
-				conditions.Threads = max(1, min(cmp.Or(s.threads, s.machine.Cores), s.machine.Cores, idle))
+				conditions.Threads = max(1, min(conditions.Threads, s.machine.Cores, idle))
 			}
 		}
-		conditions.Affinity = s.affinity(cmp.Or(conditions.Threads, s.machine.Cores))
+		conditions.Affinity = s.affinity(conditions.Threads)
 	}
 }
 

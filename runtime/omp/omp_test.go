@@ -2,6 +2,7 @@ package omp
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -31,7 +32,7 @@ func settingsOf(environment, load string) Settings {
 
 func TestVariablesDecideThreadsAndPlaces(t *testing.T) {
 	for environment, want := range map[string]string{
-		"":                             "0 []",
+		"":                             "7 []",
 		"NUM_THREADS= 3 ,2":            "3 []",
 		"NUM_THREADS=32":               "32 []",
 		"NUM_THREADS=2;PROC_BIND=TRUE": "2 [[0] [1]]",
@@ -72,8 +73,28 @@ func TestMalformedVariablesAreNamedAndIgnored(t *testing.T) {
 		settings, job := settingsOf(setting, "0"), protocol.Job{}
 		settings.Apply(&job)
 		name, _, _ := strings.Cut(setting, "=")
-		if len(settings.Ignored) != 1 || !strings.Contains(settings.Ignored[0], name) || job.Conditions.Threads != 0 || job.Conditions.Affinity != nil {
+		if len(settings.Ignored) != 1 || !strings.Contains(settings.Ignored[0], name) || job.Conditions.Threads != 7 || job.Conditions.Affinity != nil {
 			t.Errorf("%s: got %q and %+v", setting, settings.Ignored, job.Conditions)
+		}
+	}
+}
+
+func TestQuotasOfBothCgroupVersions(t *testing.T) {
+	for want, texts := range map[float64]map[string]string{
+		0.5: {"proc/self/cgroup": "0::/a/b\n", "sys/fs/cgroup/a/b/cpu.max": "max 100000\n", "sys/fs/cgroup/a/cpu.max": "50000 100000\n"},
+		1: {
+			"proc/self/cgroup":                            "3:cpuset:/\n2:cpu,cpuacct:/outside/the/container\n",
+			"sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us":  "1000\n",
+			"sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us": "1000\n",
+		},
+		math.Inf(1): {"proc/self/cgroup": "1:cpu:/\n", "sys/fs/cgroup/cpu/cpu.cfs_quota_us": "-1\n", "sys/fs/cgroup/cpu/cpu.cfs_period_us": "1000\n"},
+	} {
+		files := fstest.MapFS{}
+		for name, text := range texts {
+			files[name] = &fstest.MapFile{Data: []byte(text)}
+		}
+		if got := (Machine{Files: files}).quota(); got != want {
+			t.Errorf("got %v, want %v", got, want)
 		}
 	}
 }
