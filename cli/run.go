@@ -80,6 +80,7 @@ func (o *runOutputs) prepare(job *protocol.Job) error {
 }
 
 func run(ctx context.Context, lab sweep.Lab, job protocol.Job, outputs runOutputs, term *terminal) error {
+	job.Conditions.PatienceSeconds = lab.Limits.Time.Seconds() / 3
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	show := func(report protocol.Report) {

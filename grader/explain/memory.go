@@ -47,9 +47,10 @@ func Peaks(peak *protocol.MemoryPeak) (tables []protocol.Table) {
 		if unlisted > 0 {
 			table.Notes = append(table.Notes, fmt.Sprintf("Smaller Views hold the other %d bytes.", unlisted))
 		}
-		if space.AtLeast < space.Bytes {
-			table.Title = fmt.Sprintf("%s peak: between %d and %d bytes (%s), in some of these Views", space.Space, space.AtLeast, space.Bytes, size(space.Bytes))
-			table.Notes = append(table.Notes, "So many Views were made that there was no time to check, before each, which others had died.")
+		if space.AtMost > space.Bytes {
+			table.Title = fmt.Sprintf("%s peak: at least %d bytes (%s), in these Views", space.Space, space.Bytes, size(space.Bytes))
+			table.Notes = append(table.Notes, fmt.Sprintf("So many Views were made that the later ones were not checked; the peak is at most %d bytes. "+
+				"A longer --timeout lets stride run check more.", space.AtMost))
 		}
 		tables = append(tables, table)
 	}

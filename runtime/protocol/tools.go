@@ -38,6 +38,8 @@ type Conditions struct {
 	DefaultLayout string `json:"defaultLayout,omitempty"`
 	// BenchmarkSeconds is how long par.Benchmark keeps timing. If it is 0, it goes on until its figure is steady.
 	BenchmarkSeconds float64 `json:"benchmarkSeconds,omitempty"`
+	// PatienceSeconds is how long the memory tools may spend looking for dead Views. If it is 0, that is one second.
+	PatienceSeconds float64 `json:"patienceSeconds,omitempty"`
 	// GPUBalloonBytes is plain memory of a real GPU that is held, unused, during the job.
 	GPUBalloonBytes int64 `json:"gpuBalloonBytes,omitempty"`
 }
@@ -90,9 +92,9 @@ type MemoryPeak struct {
 // SpacePeak is the most that one memory space held.
 type SpacePeak struct {
 	Space string `json:"space"`
-	// Bytes may count dead Views if it is above AtLeast, which happens only when thousands of Views are made.
-	Bytes   int64 `json:"bytes"`
-	AtLeast int64 `json:"atLeast"`
+	// Bytes was certainly held. AtMost is more only if the tool ran out of patience, and so may count dead Views.
+	Bytes  int64 `json:"bytes"`
+	AtMost int64 `json:"atMost"`
 	// Views were alive at the peak, the largest first. The smallest of very many are left out.
 	Views []LiveViews `json:"views,omitempty"`
 }

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"runtime"
 	"slices"
 	"time"
@@ -9,9 +10,6 @@ import (
 	"stride/runtime/protocol"
 	"stride/runtime/tools"
 )
-
-// The time that a job may spend looking for dead Views, so that its peaks are exact. Every cell has its peak measured.
-const programPatience, cellPatience = 5 * time.Second, time.Second
 
 const maxBenchmarks = 1000
 
@@ -63,17 +61,14 @@ func (a *attachment) logEvents() {
 
 // followMemory keeps the ledger of every cell, since a later one may ask about its Views.
 func (a *attachment) followMemory() *tools.Memory {
-	patience := programPatience
-	switch {
-	case !a.wants(protocol.Tools()...) && a.job.Kind != protocol.Cell:
+	if !a.wants(protocol.Tools()...) && a.job.Kind != protocol.Cell {
 		return nil
-	case !a.wants(protocol.MemoryHighWater, protocol.MemoryTimeline, protocol.Trace):
-		patience = 0
-	case a.job.Kind == protocol.Cell:
-		patience = cellPatience
 	}
+	patience := time.Duration(cmp.Or(a.job.Conditions.PatienceSeconds, 1) * float64(time.Second))
 	memory := tools.NewMemory(&a.views, a.runningLine, patience, a.wants(protocol.MemoryTimeline))
-	a.config.Hooks, a.config.BeforeAllocation = append(a.config.Hooks, memory.Hear), memory.BeforeAllocation
+	if a.config.Hooks = append(a.config.Hooks, memory.Hear); a.wants(protocol.MemoryHighWater, protocol.MemoryTimeline, protocol.Trace) {
+		a.config.BeforeAllocation = memory.BeforeAllocation
+	}
 	a.atEnd(func(result *protocol.Result) {
 		if result.Timeline = memory.Timeline(); a.wants(protocol.MemoryHighWater) {
 			result.Memory = memory.Peak()

@@ -13,13 +13,15 @@ import (
 const (
 	maxListedViews = 100
 	maxSteps       = 1500
+	// alwaysChecked is the size of a View that takes about as long to make as a collection does.
+	alwaysChecked = 16 << 20
 	// sweepEvery spaces the timeline's searches for dead Views between allocations, in seconds.
 	sweepEvery = 0.02
 )
 
 // Memory follows each space's total for the high-water mark and the timeline.
 //
-// A View is found dead only by a collection, which takes a millisecond or more. So Memory asks for one
+// A View is found dead only by a collection, which takes milliseconds. So Memory asks for one
 // before each allocation that would set a peak, for as long as its patience lasts.
 type Memory struct {
 	ledger *Ledger
@@ -37,7 +39,7 @@ type Memory struct {
 }
 
 type peak struct {
-	bytes, atLeast int64
+	bytes, atMost int64
 	// The Views at the peak are those up to this id that are still alive, and those that have died since.
 	lastView int
 	died     []*liveView
@@ -48,7 +50,7 @@ func NewMemory(ledger *Ledger, locate Locator, patience time.Duration, withTimel
 	m := &Memory{ledger: ledger, locate: locate, patience: patience, reserve: patience / 2, total: ledger.total, peaks: map[string]*peak{}}
 	for _, view := range ledger.views {
 		p := m.peak(view.space)
-		p.bytes, p.atLeast, p.lastView = ledger.totals[view.space], ledger.totals[view.space], max(p.lastView, view.id)
+		p.bytes, p.atMost, p.lastView = ledger.totals[view.space], ledger.totals[view.space], max(p.lastView, view.id)
 	}
 	if withTimeline {
 		m.timeline = &protocol.Timeline{}
@@ -69,19 +71,17 @@ func (m *Memory) peak(space string) *peak {
 // BeforeAllocation is the hook of that name.
 func (m *Memory) BeforeAllocation(space string, bytes int64) {
 	setsPeak := m.ledger.totals[space]+bytes > m.peak(space).bytes || m.ledger.total+bytes > m.total
-	m.exact = (setsPeak || m.timeline != nil && m.patience > m.reserve) && m.collect()
+	if m.exact = setsPeak && (m.patience > 0 || bytes >= alwaysChecked) || m.timeline != nil && m.patience > m.reserve; m.exact {
+		m.collect()
+	}
 }
 
-func (m *Memory) collect() bool {
-	if m.patience <= 0 {
-		return false
-	}
+func (m *Memory) collect() {
 	core.Drain() // or the device would work on while the clock stood still
 	start := time.Now()
 	core.Observing(core.Collect)
 	m.patience -= time.Since(start)
 	m.lastSweep = core.Now()
-	return true
 }
 
 // BeforeWork lets the timeline show a View's death by the next launch or copy.
@@ -103,13 +103,12 @@ func (m *Memory) Hear(event protocol.Event) {
 		if change = -change; view.id <= p.lastView {
 			p.died = append(p.died, view)
 		}
-	case total > p.bytes:
-		p.bytes, p.lastView, p.died = total, view.id, nil
-		if m.exact {
-			p.atLeast = total
+	case m.exact:
+		if m.total = max(m.total, m.ledger.total); total > p.bytes {
+			p.bytes, p.lastView, p.died = total, view.id, nil
 		}
 	}
-	m.total = max(m.total, m.ledger.total)
+	p.atMost = max(p.atMost, total)
 	if m.timeline != nil {
 		m.addStep(protocol.MemoryStep{Seconds: core.SinceStart(), Space: view.space, Label: view.label, Change: change, Total: total})
 	}
@@ -158,8 +157,8 @@ func (m *Memory) Timeline() *protocol.Timeline {
 func (m *Memory) Peak() *protocol.MemoryPeak {
 	report := &protocol.MemoryPeak{ViewBytes: m.total}
 	for _, space := range slices.Sorted(maps.Keys(m.peaks)) {
-		if p := m.peaks[space]; p.bytes > 0 {
-			report.Spaces = append(report.Spaces, protocol.SpacePeak{Space: space, Bytes: p.bytes, AtLeast: p.atLeast, Views: m.viewsAt(space, p)})
+		if p := m.peaks[space]; p.atMost > 0 {
+			report.Spaces = append(report.Spaces, protocol.SpacePeak{Space: space, Bytes: p.bytes, AtMost: p.atMost, Views: m.viewsAt(space, p)})
 		}
 	}
 	return report

@@ -56,8 +56,8 @@ func TestPeakIsExactWhateverIsMadeAndDropped(t *testing.T) {
 			for _, views := range space.Views {
 				listed[views.Label] += views.Bytes
 			}
-			if space.Bytes != peak || space.AtLeast != peak {
-				t.Errorf("seed %d: %s has %d to %d, want %d", seed, space.Space, space.AtLeast, space.Bytes, peak)
+			if space.Bytes != peak || space.AtMost != peak {
+				t.Errorf("seed %d: %s has %d to %d, want %d", seed, space.Space, space.Bytes, space.AtMost, peak)
 			}
 		}
 		inOrder := func(a, b protocol.MemoryStep) int { return cmp.Compare(a.Seconds, b.Seconds) }
@@ -75,7 +75,7 @@ func TestWithoutPatienceThePeakIsARange(t *testing.T) {
 	for range 10 {
 		par.NewView1[byte]("brief", 100)
 	}
-	if space := memory.Peak().Spaces[0]; space.AtLeast != 100 || space.Bytes != 1000 {
+	if space := memory.Peak().Spaces[0]; space.Bytes != 100 || space.AtMost != 1000 || space.Views[0].Count != 1 {
 		t.Errorf("got %+v", space)
 	}
 }
@@ -89,11 +89,11 @@ func TestSpacesPeakApartAndAThinnedTimelineKeepsThePeaks(t *testing.T) {
 		memory.Hear(event)
 	}
 	peak, timeline := memory.Peak(), memory.Timeline()
-	if len(peak.Spaces) != 2 || peak.ViewBytes != 9972 || !timeline.Thinned || len(timeline.Steps) > 1500 {
+	if len(peak.Spaces) != 2 || peak.Spaces[0].AtMost != 9972 || !timeline.Thinned || len(timeline.Steps) > 1500 {
 		t.Fatalf("got %+v and %d steps", peak, len(timeline.Steps))
 	}
 	for _, space := range peak.Spaces {
-		if !slices.ContainsFunc(timeline.Steps, func(s protocol.MemoryStep) bool { return s.Space == space.Space && s.Total == space.Bytes }) {
+		if !slices.ContainsFunc(timeline.Steps, func(s protocol.MemoryStep) bool { return s.Space == space.Space && s.Total == space.AtMost }) {
 			t.Errorf("the timeline lost the peak of %s", space.Space)
 		}
 	}
