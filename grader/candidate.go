@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"stride/exercises"
 	"stride/runtime/protocol"
 )
 
@@ -17,8 +18,7 @@ const (
 // candidate is a submission that is sitting a batch's papers.
 type candidate struct {
 	*Batch
-	file     protocol.File
-	timeouts int
+	file protocol.File
 	// timedOut has the groups that need not hang on a second space.
 	timedOut []string
 	// excuse is why nothing more will run.
@@ -29,12 +29,19 @@ type candidate struct {
 
 // sit runs a paper's cases. After a panic or a limit it goes on in a fresh
 // runner, so that one mistake does not cost the marks of the cases behind it.
-func (c *candidate) sit(ctx context.Context, p *paper, later ...*paper) (*attempt, error) {
+func (c *candidate) sit(ctx context.Context, p *paper, earlier []CheckResult, later ...*paper) (*attempt, error) {
 	a := new(attempt)
 	for _, s := range p.sittings {
 		s.sequel = c.sequelTo(s, later)
-		s.questions = slices.DeleteFunc(slices.Clone(s.questions), func(q question) bool { return slices.Contains(c.timedOut, q.group) })
-		for restarts := 0; len(s.questions) > 0 && restarts <= maxRestarts; restarts++ {
+		for range 1 + maxRestarts {
+			open := c.openChecks(p, a, earlier)
+			s.questions = slices.DeleteFunc(slices.Clone(s.questions), func(q question) bool {
+				return a.trial(s.space, q.Name) != nil || slices.Contains(c.timedOut, q.group) ||
+					!slices.ContainsFunc(open, func(check exercises.Check) bool { return covers(check, s.space, q.group) })
+			})
+			if len(s.questions) == 0 {
+				break
+			}
 			t, err := c.runOrRecall(ctx, s)
 			if t != nil && t.result.Verdict == protocol.TimeLimit {
 				err = c.blameMachine(ctx, sitting{space: s.space, questions: s.questions})
@@ -44,8 +51,8 @@ func (c *candidate) sit(ctx context.Context, p *paper, later ...*paper) (*attemp
 			} else if t == nil {
 				break
 			}
-			a.runs = append(a.runs, t)
-			s.questions, s.sequel = c.remaining(s.questions, t), nil
+			a.runs, s.sequel = append(a.runs, t), nil
+			c.noteEnding(t, s.questions)
 		}
 	}
 	a.excuse = c.excuse
@@ -86,25 +93,34 @@ func (c *candidate) runOrRecall(ctx context.Context, s sitting) (*transcript, er
 	return t, err
 }
 
-// remaining gives the questions that are still worth asking after a run.
-func (c *candidate) remaining(asked []question, t *transcript) []question {
-	if len(t.trials) == 0 {
-		c.excuse = "the program did not run"
-		return nil
+// openChecks are those whose marks are not yet settled. Until a run has been cut short, that is all whose needs
+// were met by an earlier paper: what the simulated GPU finds in a wrong answer is worth telling, marks or none.
+func (c *candidate) openChecks(p *paper, a *attempt, earlier []CheckResult) (open []exercises.Check) {
+	cutShort := slices.ContainsFunc(a.runs, func(t *transcript) bool { return t.current() != nil && !t.current().finished }) && c.ready() == nil
+	standing := Report{Checks: slices.Clone(earlier)}
+	for _, check := range p.checks {
+		barred := standing.unmetNeed(check) != ""
+		failed := cutShort && slices.ContainsFunc(p.covered(check), func(want *trial) bool {
+			got := a.trial(want.space, want.name)
+			return got != nil && c.findFault(check, want, got, a).text != ""
+		})
+		if !barred && (!failed || check.Partial) {
+			open = append(open, check)
+		}
+		standing.Checks = append(standing.Checks, CheckResult{Name: check.Name, Passed: !barred && !failed})
 	}
-	reached := min(len(t.trials), len(asked))
-	last, rest := asked[reached-1], asked[reached:]
-	timedOut := t.result.Verdict == protocol.TimeLimit
-	if timedOut {
-		c.timedOut = append(c.timedOut, last.group)
-		if c.timeouts++; c.timeouts == maxTimeouts {
+	return open
+}
+
+func (c *candidate) noteEnding(t *transcript, asked []question) {
+	switch {
+	case len(t.trials) == 0:
+		c.excuse = "the program did not run"
+	case t.result.Verdict == protocol.TimeLimit:
+		if c.timedOut = append(c.timedOut, asked[min(len(t.trials), len(asked))-1].group); len(c.timedOut) == maxTimeouts {
 			c.excuse = "the program kept running out of time"
 		}
 	}
-	if t.current().finished || last.partial && !timedOut {
-		return rest
-	}
-	return slices.DeleteFunc(rest, func(q question) bool { return q.group == last.group })
 }
 
 var errBusy = errors.New("the machine is too busy, or the time limit too short, to tell a slow answer from a right one")

@@ -109,9 +109,11 @@ func (b *Batch) knownMistakes(ctx context.Context) (known []knownMistake) {
 		}
 		known = append(known, knownMistake{wrong.Cause, sync.OnceValue(func() *attempt {
 			// One space is enough to recognise a mistake. If it cannot run, only advice is lost.
-			first := &paper{sittings: b.papers[0].sittings[:1]}
-			a, _ := (&candidate{Batch: b, file: wrong.File}).sit(ctx, first)
-			return a
+			t, err := b.runShared(ctx, wrong.File, b.papers[0].sittings[0])
+			if err != nil {
+				return nil
+			}
+			return &attempt{runs: []*transcript{t}}
 		})})
 	}
 	return known

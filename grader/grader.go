@@ -135,9 +135,7 @@ func (b *Batch) grade(ctx context.Context, file protocol.File) (Report, error) {
 		return Report{}, b.ready()
 	}
 	for i, p := range b.papers {
-		// A hidden check that cannot earn anything has nothing to tell either.
-		live := slices.DeleteFunc(slices.Clone(p.checks), func(c exercises.Check) bool { return report.unmetNeed(c) != "" })
-		a, trouble := candidate.sit(ctx, newPaper(b.exercise, live, nil), b.papers[i+1:]...)
+		a, trouble := candidate.sit(ctx, p, report.Checks, b.papers[i+1:]...)
 		// The solution's failure explains the submission's, so it comes first.
 		if err := cmp.Or(ctx.Err(), b.ready(), trouble); err != nil {
 			return Report{}, err

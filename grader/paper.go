@@ -30,8 +30,6 @@ type sitting struct {
 type question struct {
 	protocol.Case
 	group string
-	// partial says that it may earn points even if another of its group has failed.
-	partial bool
 }
 
 func newPaper(exercise *exercises.Exercise, checks []exercises.Check, required []protocol.Space) *paper {
@@ -54,12 +52,12 @@ func newPaper(exercise *exercises.Exercise, checks []exercises.Check, required [
 	return p
 }
 
-// questions are a group's cases, if any check needs them on a space. Speed checks run their own.
+// questions are a group's cases, if any check needs them on a space.
 func (p *paper) questions(group exercises.Group, space protocol.Space) (questions []question) {
-	var needed, partial, peak bool
+	var needed, peak bool
 	for _, check := range p.checks {
-		if check.Kind != exercises.Speed && slices.Contains(check.Cases, group.Name) && slices.Contains(check.Spaces, space) {
-			needed, partial = true, partial || check.Partial
+		if covers(check, space, group.Name) {
+			needed = true
 			peak = peak || slices.ContainsFunc(check.Bounds(), func(b exercises.Bound) bool { return b.Measure == exercises.MemoryPeak })
 		}
 	}
@@ -68,9 +66,14 @@ func (p *paper) questions(group exercises.Group, space protocol.Space) (question
 	}
 	for _, c := range group.Cases() {
 		c.ExactPeak = peak
-		questions = append(questions, question{c, group.Name, partial})
+		questions = append(questions, question{c, group.Name})
 	}
 	return questions
+}
+
+// covers is false for a speed check, which runs its own cases.
+func covers(check exercises.Check, space protocol.Space, group string) bool {
+	return check.Kind != exercises.Speed && slices.Contains(check.Spaces, space) && slices.Contains(check.Cases, group)
 }
 
 func (p *paper) hidden() bool { return len(p.checks) > 0 && p.checks[0].Hidden }
@@ -79,7 +82,7 @@ func (p *paper) hidden() bool { return len(p.checks) > 0 && p.checks[0].Hidden }
 func (p *paper) covered(check exercises.Check) (trials []*trial) {
 	for _, s := range p.sittings {
 		for _, q := range s.questions {
-			if slices.Contains(check.Spaces, s.space) && slices.Contains(check.Cases, q.group) {
+			if covers(check, s.space, q.group) {
 				trials = append(trials, p.reference.trial(s.space, q.Name))
 			}
 		}

@@ -19,7 +19,10 @@ func (s *Session) Exam(file, driver protocol.File) (*Unit, error) {
 	if s.mentioned != nil {
 		files := []protocol.File{file, driver}
 		for _, harness := range library.Files("stride/runtime/exam") {
-			files = append(files, protocol.File{Source: []byte(harness.Source)})
+			for line := range strings.Lines(harness.Source) {
+				code, _, _ := strings.Cut(line, "//")
+				files = append(files, protocol.File{Source: []byte(code)})
+			}
 		}
 		s.Expect(files...)
 	}
