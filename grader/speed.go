@@ -126,7 +126,7 @@ func judgeLaps(laps []lap, within []float64) (judgement, error) {
 		}
 		if earned < j.earned {
 			j.earned = earned
-			j.text = fmt.Sprintf("%s: it takes %.2g times as long as the solution, want at most %g", l.name, claimed/l.solution.Median(), within[0])
+			j.text = fmt.Sprintf("%s: it takes %s times as long as the solution, want at most %g", l.name, amount(claimed/l.solution.Median()), within[0])
 		}
 	}
 	return j, nil
