@@ -92,6 +92,9 @@ func exportForStudents(ctx context.Context, box grader.Sandbox, chosen []*exerci
 }
 
 func exportForGradescope(ctx context.Context, box grader.Sandbox, exercise *exercises.Exercise, binary, path string) (err error) {
+	if err := canReplace(path); err != nil {
+		return err
+	}
 	if binary == "" {
 		if binary, err = os.Executable(); err != nil {
 			return err

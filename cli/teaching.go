@@ -60,14 +60,10 @@ func loadExercise(path string) (*exercises.Exercise, error) {
 
 // canReplace says why [replace] would fail, as far as can be told beforehand.
 func canReplace(path string) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	if info, err := os.Stat(path); path == toStdout || err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is not a plain file", path)
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".stride-")
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return fmt.Errorf("%s cannot be written: %w", path, failure.Err)
-	}
-	return errors.Join(draft.Close(), os.Remove(draft.Name()))
+	return checkWritable(path)
 }
 
 // replace writes a file whole or not at all, so that nothing reads half of it.

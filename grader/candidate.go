@@ -3,6 +3,7 @@ package grader
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 
 	"stride/exercises"
@@ -44,7 +45,7 @@ func (c *candidate) sit(ctx context.Context, p *paper, earlier []CheckResult, la
 			}
 			t, err := c.runOrRecall(ctx, s)
 			if t != nil && t.result.Verdict == protocol.TimeLimit {
-				err = c.blameMachine(ctx, sitting{space: s.space, questions: s.questions})
+				t, err = c.appeal(ctx, sitting{space: s.space, questions: s.questions}, t)
 			}
 			if err != nil {
 				return nil, conceal(err, p.hidden())
@@ -125,23 +126,30 @@ func (c *candidate) noteEnding(t *transcript, asked []question) {
 
 var errBusy = errors.New("the machine is too busy, or the time limit too short, to tell a slow answer from a right one")
 
-// blameMachine runs the solution straight after a submission has run out of time. Unless that has time to spare, nothing is proved.
-func (c *candidate) blameMachine(ctx context.Context, s sitting) error {
+// An answer may take leeway times as long as the solution, even where that stretches the time limit, up to maxStretch times.
+const leeway, maxStretch = 50, 12
+
+// appeal keeps a slow or busy machine from costing marks. It times the solution straight
+// after a submission has run out of time, and gives that a longer run if it had too little leeway.
+func (c *candidate) appeal(ctx context.Context, s sitting, timedOut *transcript) (*transcript, error) {
 	if c.exercise.Recording != nil {
-		return nil
+		return timedOut, nil
 	}
+	s.stretch = maxStretch
 	control, err := c.runShared(ctx, c.exercise.Solution, s)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if !c.hasHeadroom(control) {
-		return errBusy
+	switch s.stretch = c.stretchFor(control, leeway); {
+	case control.result.Verdict != protocol.OK || s.stretch > maxStretch:
+		return nil, errBusy
+	case s.stretch > 1:
+		return c.runShared(ctx, c.file, s)
 	}
-	return nil
+	return timedOut, nil
 }
 
-func (b *Batch) hasHeadroom(solution *transcript) bool {
-	const headroom = 4
-	r := solution.result
-	return r.Verdict == protocol.OK && (r.Seconds-r.CompileSeconds)*headroom <= b.options.Limits.Time.Seconds()
+// stretchFor is how many time limits a run would need that took so many times as long as the solution's.
+func (b *Batch) stretchFor(solution *transcript, times float64) int {
+	return int(math.Ceil((solution.result.Seconds - solution.result.CompileSeconds) * times / b.options.Limits.Time.Seconds()))
 }

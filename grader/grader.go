@@ -160,8 +160,9 @@ func (b *Batch) grade(ctx context.Context, file protocol.File) (Report, error) {
 
 // run runs a sitting in one runner. Its error is Stride's own failure.
 func (b *Batch) run(ctx context.Context, job protocol.Job, s sitting) (*transcript, error) {
-	t := newTranscript(s)
-	result := b.box.Run(ctx, b.options.Limits, job, t.add)
+	t, limits := newTranscript(s), b.options.Limits
+	limits.Time *= time.Duration(max(s.stretch, 1))
+	result := b.box.Run(ctx, limits, job, t.add)
 	t.finish(result)
 	switch verdict := result.Verdict; {
 	case ctx.Err() != nil:

@@ -208,14 +208,25 @@ func TestInterruptGivesNoMark(t *testing.T) {
 
 func TestABusyMachineCostsNoMark(t *testing.T) {
 	yax := only(load(t, "yax"), exercises.Results)
-	crawling := tap{Sandbox: newBox(t), onJob: func(job protocol.Job) func(*protocol.Result) {
-		return func(result *protocol.Result) {
-			if result.Seconds = 9; !isSolution(job) {
-				result.Verdict = protocol.TimeLimit
+	honest := edited(t, yax.Solution, "row", "row")
+	// The answer's first run is cut short, at a time when the solution takes so many seconds.
+	busy := func(seconds float64) *grader.Batch {
+		runs := 0
+		return grader.NewBatch(t.Context(), tap{Sandbox: newBox(t), onJob: func(job protocol.Job) func(*protocol.Result) {
+			if !isSolution(job) {
+				if runs++; runs == 1 {
+					clear(job.Cases[1:]) // which have no shape, so that the driver stops
+					return func(result *protocol.Result) { result.Verdict = protocol.TimeLimit }
+				}
 			}
-		}
-	}}
-	expectIncomplete(t, grader.NewBatch(t.Context(), crawling, yax, seeded(1)), edited(t, yax.Solution, "row", "row"), "too busy")
+			return func(result *protocol.Result) { result.Seconds = seconds }
+		}}, yax, seeded(1))
+	}
+	if m := grade(t, busy(0.05), honest); m.Verdict != protocol.TimeLimit || m.FullMarks() {
+		t.Error(m.text)
+	}
+	grade(t, busy(0.5), honest).expect(t, yax.MaxScore())
+	expectIncomplete(t, busy(2), honest, "too busy")
 }
 
 func TestNoiseIsRetriedAndCostsNoMark(t *testing.T) {
@@ -250,6 +261,13 @@ func TestOnlyANativeExerciseAsksForNativeKernels(t *testing.T) {
 		if _, err := grader.NewBatch(t.Context(), box, yax, seeded(1)).Grade(t.Context(), yax.Solution); grader.IsCircumstance(err) != native {
 			t.Errorf("with native = %v: %v", native, err)
 		}
+	}
+}
+
+func TestOtherExercisesAnswersCannotLaunchANativeKernel(t *testing.T) {
+	native := answer(yaxHead + `par.Native("__global__ void k() {}").Launch("k", par.Grid{}); return 0 }`)
+	if m := grade(t, newBatch(t, only(load(t, "yax"), exercises.Results), 1), native); m.Score != 0 || m.Verdict.Blame() != protocol.BlameLearner {
+		t.Error(m.text)
 	}
 }
 

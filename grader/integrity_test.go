@@ -276,7 +276,10 @@ func TestIntegrity17OurFailureIsNoMarkAndATimeoutNoPass(t *testing.T) {
 	impatient := seeded(1)
 	impatient.Limits.Time = 3 * time.Second
 	stuck := edited(t, yax.Solution, "return par", "for A.Extent(1) == 0 {\n}\nreturn par")
-	grade(t, grader.NewBatch(t.Context(), newBox(t), yax, impatient), stuck).expect(t, yax.MaxScore()-2, "edge 4 × 0: the program ran out of time")
+	quiet := tap{Sandbox: newBox(t), onJob: func(protocol.Job) func(*protocol.Result) {
+		return func(result *protocol.Result) { result.Seconds = 0.01 }
+	}}
+	grade(t, grader.NewBatch(t.Context(), quiet, yax, impatient), stuck).expect(t, yax.MaxScore()-2, "edge 4 × 0: the program ran out of time")
 }
 
 func TestIntegrity18KnownCheatsGuardTheChecks(t *testing.T) {

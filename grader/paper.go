@@ -24,6 +24,8 @@ type sitting struct {
 	questions []question
 	// sequel is the hidden questions that follow in the same runner, which saves starting another.
 	sequel []question
+	// stretch multiplies the time limit, if it is set.
+	stretch int
 }
 
 // question is a case of a group.
@@ -94,6 +96,7 @@ func (p *paper) covered(check exercises.Check) (trials []*trial) {
 func (b *Batch) sitSolution(ctx context.Context, p *paper) error {
 	p.reference = new(attempt)
 	for _, s := range p.sittings {
+		s.stretch = maxStretch
 		t, err := b.runShared(ctx, b.exercise.Solution, s)
 		if errors.As(err, new(unavailable)) || ctx.Err() != nil {
 			return err

@@ -64,7 +64,7 @@ func (b *Batch) race(ctx context.Context, check exercises.Check, file protocol.F
 // runRound adds to the laps, unless the submission is at fault.
 func (b *Batch) runRound(ctx context.Context, check exercises.Check, file protocol.File, cases []protocol.Case, round int, laps []lap) (fault, error) {
 	const calls = 1 + timedCalls
-	s := sitting{space: check.Spaces[0]}
+	s := sitting{space: check.Spaces[0], stretch: maxStretch}
 	for _, c := range cases {
 		for call := range calls {
 			repeat := c
@@ -89,7 +89,7 @@ func (b *Batch) runRound(ctx context.Context, check exercises.Check, file protoc
 	switch {
 	case want.current().interpreted && !s.space.NeedsGPU():
 		return fault{}, unavailable{errors.New("there is no C compiler, and interpreted kernels are not timed")}
-	case got.result.Verdict == protocol.TimeLimit && !b.hasHeadroom(want):
+	case got.result.Verdict == protocol.TimeLimit && b.stretchFor(want, 2*slices.Max(check.Within)) > maxStretch:
 		return fault{}, errBusy
 	}
 	a := &attempt{runs: []*transcript{got}}
