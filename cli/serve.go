@@ -7,51 +7,64 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"stride/runtime/protocol"
 	"stride/sandbox"
 	"stride/server"
 )
 
+// A secret given as a flag would show in the list of processes.
+const clientSecretVariable = "STRIDE_OIDC_SECRET"
+
 func newServeCommand() *cobra.Command {
 	config := server.DefaultConfig()
-	var courseDir string
+	box := sandbox.Config{LongLived: true}
 	command := &cobra.Command{
 		Use:   "serve [flags]",
 		Short: "Serve the course to a browser",
 		Long:  "Serve the course to a browser. Open the link that it prints to sign in, and press Ctrl-C to stop.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
-			if config.Course, err = findCourse(courseDir); err != nil {
-				return err
-			}
+			config.OpenID.ClientSecret = os.Getenv(clientSecretVariable)
 			if config.DataDir, err = findDataDir(config.DataDir); err != nil {
 				return err
 			}
-			if config.Sandbox, err = sandbox.New(sandbox.Config{}); err != nil {
+			if config.Sandbox, err = sandbox.New(box); err != nil {
 				return err
 			}
+			defer config.Sandbox.Close()
 			app, err := server.Listen(command.Context(), config)
 			if err != nil {
 				return err
 			}
-			fmt.Fprintf(os.Stdout, "Stride keeps your work in %s. To sign in, open\n\n    %s\n\n", config.DataDir, app.SignInURL())
-			if !app.OnLoopback() {
-				fmt.Fprintln(os.Stderr, "Other machines can reach this address, and its traffic is not encrypted.")
-			}
+			config.Sandbox.Prepare(config.Runners.Limits, protocol.Spaces()...)
+			announce(app, config.DataDir)
 			return app.Serve(command.Context())
 		},
 	}
 	command.Flags().StringVar(&config.Addr, "addr", config.Addr, "`HOST:PORT` to listen on; port 0 picks a free one")
 	command.Flags().StringVar(&config.DataDir, "data", "", "`DIR` that holds saved work (default $XDG_DATA_HOME/stride, or ~/.local/share/stride)")
-	command.Flags().StringVar(&courseDir, "course", "", "`DIR` with lessons/ and exercises/ (default: the built-in course)")
+	command.Flags().StringVar(&config.CourseDir, "course", "", "`DIR` with lessons/ and exercises/, reloaded as it changes (default: the built-in course)")
+	command.Flags().StringVar(&config.PublicURL, "url", "", "the `URL` that browsers use, behind a proxy that speaks HTTPS")
+	command.Flags().BoolVar(&config.Recover, "recover", false, "print a link with which the first administrator can choose a new password")
+	command.Flags().IntVar(&config.Runners.Capacity, "notebooks", config.Runners.Capacity, "the most runners that stay open for pages")
+	command.Flags().StringVar(&config.OpenID.Issuer, "oidc-issuer", "", "`URL` of an OpenID Connect provider; the secret is read from $"+clientSecretVariable)
+	command.Flags().StringVar(&config.OpenID.ClientID, "oidc-client", "", "the client `ID` that the provider has given Stride")
+	command.Flags().StringVar(&config.OpenID.Claim, "oidc-claim", config.OpenID.Claim, "the `CLAIM` that is matched with the logins on rosters")
+	command.MarkFlagsRequiredTogether("oidc-issuer", "oidc-client")
+	addSandboxFlags(command, &box)
 	addLimitFlags(command, &config.Runners.Limits)
 	return command
 }
 
-func findCourse(dir string) (*server.Course, error) {
-	if dir == "" {
-		return server.BuiltInCourse()
+func announce(app *server.Server, dataDir string) {
+	if link := app.StartURL(); link != "" {
+		fmt.Fprintf(os.Stdout, "Stride keeps its data in %s. To sign in as its administrator, open\n\n    %s\n\n", dataDir, link)
+	} else {
+		fmt.Fprintf(os.Stdout, "Stride keeps its data in %s, and is serving\n\n    %s\n\n", dataDir, app.URL())
 	}
-	return server.LoadCourse(dir)
+	if app.Exposed() {
+		fmt.Fprintln(os.Stderr, "Other machines can reach this address, and its traffic is not encrypted. For a class, put an HTTPS proxy in front and give --url.")
+	}
 }
 
 func findDataDir(given string) (string, error) {

@@ -1,9 +1,9 @@
 // Package lessons holds the built-in course, and reads lessons from Markdown.
 //
-// A lesson is a folder. Its lesson.md is prose with runnable cells, its qa.md
-// has a heading for each question, and its SVG files are figures. Loading
-// renders the prose once; cells are left as source, since each reader has
-// their own version of them.
+// A lesson is a folder. Its lesson.md is prose with runnable cells and quizzes, its qa.md has a heading
+// for each question, and its images are figures. A course.toml beside the folders groups lessons into
+// modules and tracks. Loading renders the prose once; cells are left as source, since each reader has
+// their own version of them. Loading goes on past a mistake, so that an author sees them all.
 package lessons
 
 import (
@@ -11,137 +11,160 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"html/template"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 )
 
-//go:embed */*.md */*.svg
+//go:embed course.toml */*.md */*.svg
 var builtIn embed.FS
 
 // BuiltIn returns the lessons that come with Stride, a folder each.
 func BuiltIn() fs.FS { return builtIn }
 
-// Lesson is one lecture module.
+// Lesson is one page of the course.
 type Lesson struct {
 	Slug string // the folder's name
 	Header
-	Blocks    []Block
-	Cells     []*Cell
-	Sections  []Section
-	Questions []Question
+	Body
+	Entries []*Entry
 }
 
-// Header is the TOML at the top of lesson.md.
+// Header is the TOML at the top of lesson.md. Aims and Takeaways are Markdown.
 type Header struct {
 	Title   string `toml:"title"`
 	Summary string `toml:"summary"`
-	// Order places the lesson in the course. Lessons of equal order go by slug.
+	// Order places a lesson that no module names. Lessons of equal order go by slug.
 	Order     int      `toml:"order"`
+	Minutes   int      `toml:"minutes"`
+	Aims      []string `toml:"aims"`
+	Takeaways []string `toml:"takeaways"`
 	Exercises []string `toml:"exercises"`
 }
 
-// Block is a stretch of prose and the cell that follows it, if one does.
-type Block struct {
-	Prose template.HTML
-	Cell  *Cell
+// Entry is a curated question with its answer, which may have cells of its own.
+type Entry struct {
+	// ID is unique in the course.
+	ID    string
+	Title string
+	// Findings are the kinds of finding, and the verdicts, that link here.
+	Findings []string
+	Body
 }
 
-// Cell is a piece of Go that the reader can edit and run.
-type Cell struct {
-	// ID keys the reader's work, so that an author can move cells and add others.
-	ID     string
-	Number int // counted from 1
-	Source string
-	// Aside says that no later cell builds on this one.
-	Aside bool
-	// Fails says that the cell is meant to show an error. It is an aside too.
-	Fails bool
+// Mistake is something that an author must mend. Lines and columns count from 1.
+type Mistake struct {
+	File         string
+	Line, Column int
+	Message      string
 }
 
-// Name begins the cell's diagnostics.
-func (c *Cell) Name() string { return fmt.Sprintf("cell %d", c.Number) }
-
-// Section is a second-level heading.
-type Section struct{ ID, Title string }
-
-// Question is an entry of a lesson's Q&A.
-type Question struct {
-	Section
-	Answer template.HTML
+func (m Mistake) Error() string {
+	return fmt.Sprintf("%s:%d:%d: %s", m.File, m.Line, m.Column, m.Message)
 }
 
-// Load reads every folder of course that has a lesson.md. Its errors name the file and the line.
-func Load(course fs.FS) ([]*Lesson, error) {
-	files, err := fs.Glob(course, "*/lesson.md")
+// loader gathers a course and its mistakes.
+type loader struct {
+	files    fs.FS
+	mistakes []error
+	// links are checked last, against the targets that were found.
+	links   []link
+	targets map[string]bool
+}
+
+func (l *loader) mistake(file string, line int, format string, args ...any) {
+	l.mistakes = append(l.mistakes, Mistake{file, line, 1, fmt.Sprintf(format, args...)})
+}
+
+// Check reads a folder of lessons, which may name the given exercises. It returns all
+// that it could read, and each mistake as a Mistake whose file is relative to the folder.
+func Check(files fs.FS, exercises []string) (*Course, []error) {
+	l := &loader{files: files, targets: map[string]bool{}}
+	for _, name := range exercises {
+		l.targets["exercise:"+name] = true
+	}
+	names, err := fs.Glob(files, "*/lesson.md")
 	if err != nil {
-		return nil, err
+		return &Course{}, []error{err}
 	}
 	var all []*Lesson
-	for _, file := range files {
-		lesson, err := load(course, path.Dir(file))
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, lesson)
+	for _, name := range names {
+		all = append(all, l.lesson(path.Dir(name)))
 	}
 	slices.SortStableFunc(all, func(a, b *Lesson) int { return cmp.Compare(a.Order, b.Order) })
-	return all, nil
+	course := l.course(all)
+	l.checkLinks()
+	return course, l.mistakes
 }
 
 // isName says whether text can stand in an address as it is.
 func isName(text string) bool {
-	return regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]*$`).MatchString(text)
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+	return text != "" && strings.Trim(text, allowed) == ""
 }
 
-func load(course fs.FS, slug string) (*Lesson, error) {
+func (l *loader) lesson(slug string) *Lesson {
+	lesson, name := &Lesson{Slug: slug}, slug+"/lesson.md"
+	l.targets["lesson:"+slug] = true
 	if !isName(slug) {
-		return nil, fmt.Errorf("%s: name a lesson's folder with letters, digits, - and _", slug)
+		l.mistake(name, 1, "name a lesson's folder with letters, digits, - and _")
 	}
-	lesson := &Lesson{Slug: slug}
-	name := slug + "/lesson.md"
-	text, err := readText(course, name)
-	if err != nil {
-		return nil, err
+	if text, ok := l.read(name); ok {
+		d := l.parse(name, l.header(name, text, &lesson.Header))
+		lesson.Body = d.body(children(d.root))
+		for id := range d.anchors {
+			l.targets["lesson:"+slug+"#"+id] = true
+		}
 	}
-	if text, err = lesson.readHeader(name, text); err != nil {
-		return nil, err
+	if text, ok := l.read(slug + "/qa.md"); ok {
+		lesson.Entries = l.parse(slug+"/qa.md", text).entries()
 	}
-	if err := lesson.readBody(parse(course, name, text)); err != nil {
-		return nil, err
-	}
-
-	name = slug + "/qa.md"
-	text, err = readText(course, name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return lesson, nil
-	} else if err != nil {
-		return nil, err
-	}
-	return lesson, lesson.readQuestions(parse(course, name, text))
+	return lesson
 }
 
-// readHeader returns text with the header blanked, so that lines keep their numbers.
-func (l *Lesson) readHeader(name, text string) (string, error) {
+// header returns text with the header blanked, so that lines keep their numbers.
+func (l *loader) header(name, text string, into *Header) string {
 	rest, opened := strings.CutPrefix(text, "+++")
 	header, body, closed := strings.Cut(rest, "\n+++")
 	if !opened || !closed {
-		return "", fmt.Errorf("%s:1:1: begin the lesson with a header between two lines of +++", name)
+		l.mistake(name, 1, "begin the lesson with a header between two lines of +++")
+		return text
 	}
-	err := toml.NewDecoder(strings.NewReader(header)).DisallowUnknownFields().Decode(&l.Header)
-	if mistake, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, column := mistake.Position()
-		return "", fmt.Errorf("%s:%d:%d: %w (the header's keys are title, summary, order and exercises)", name, line, column, mistake)
+	if l.decode(name, header, into) && into.Title == "" {
+		l.mistake(name, 1, "the header needs a title")
+	}
+	for _, exercise := range into.Exercises {
+		l.links = append(l.links, link{name, lineOf(header, exercise), "exercise:" + exercise})
+	}
+	for _, line := range slices.Concat(into.Aims, into.Takeaways) {
+		first, _, _ := strings.Cut(line, `\`)
+		d := l.parse(name, strings.Repeat("\n", lineOf(header, first)-1)+line)
+		d.render(d.root)
+	}
+	return strings.Repeat("\n", strings.Count(header, "\n")+1) + body
+}
+
+func (l *loader) decode(name, text string, into any) bool {
+	err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(into)
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		for _, key := range unknown.Errors {
+			line, _ := key.Position()
+			l.mistake(name, line, "unknown key %s", strings.Join(key.Key(), "."))
+		}
+	} else if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, column := malformed.Position()
+		l.mistakes = append(l.mistakes, Mistake{name, line, column, malformed.Error()})
 	} else if err != nil {
-		return "", fmt.Errorf("%s:1:1: %w", name, err)
+		l.mistake(name, 1, "%v", err)
 	}
-	if l.Title == "" {
-		return "", fmt.Errorf("%s:1:1: the header needs a title", name)
-	}
-	return strings.Repeat("\n", strings.Count(header, "\n")+1) + body, nil
+	return err == nil
+}
+
+// lineOf finds where TOML holds a string, since its decoder keeps no positions.
+func lineOf(text, value string) int {
+	at := max(strings.Index(text, `"`+value), strings.Index(text, `'`+value), 0)
+	return 1 + strings.Count(text[:at], "\n")
 }

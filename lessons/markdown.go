@@ -1,135 +1,131 @@
 package lessons
 
 import (
-	"bytes"
-	"encoding/base64"
-	"fmt"
-	"html"
 	"html/template"
-	"io/fs"
-	"path"
+	"iter"
+	"reflect"
+	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
+	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 )
 
-// document is a parsed Markdown file. Raw HTML in it is never passed on.
-type document struct {
-	course   fs.FS
-	name     string
-	source   []byte
-	markdown goldmark.Markdown
-	root     ast.Node
-}
-
-func newMarkdown() goldmark.Markdown {
+// newMarkdown reads CommonMark with tables and maths. It knows no HTML, so View<double*> is text.
+func newMarkdown(options ...parser.Option) goldmark.Markdown {
+	without := func(parsers []util.PrioritizedValue, unwanted any) []util.PrioritizedValue {
+		return slices.DeleteFunc(parsers, func(p util.PrioritizedValue) bool { return reflect.TypeOf(p.Value) == reflect.TypeOf(unwanted) })
+	}
 	return goldmark.New(
+		goldmark.WithParser(parser.NewParser(append(options,
+			parser.WithBlockParsers(without(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),
+			parser.WithInlineParsers(without(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())...),
+			parser.WithInlineParsers(util.Prioritized(maths{}, 150)),
+			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+			parser.WithASTTransformers(util.Prioritized(linker{}, 100)))...)),
+		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(maths{}, 100), util.Prioritized(listings{}, 100))),
 		goldmark.WithExtensions(
 			// The default alignment is a style attribute, which the pages' security policy forbids.
 			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
 			extension.Typographer,
 		),
-		goldmark.WithParserOptions(parser.WithAutoHeadingID()),
 	)
 }
 
 // Render turns Markdown that has no cells or figures into HTML, in the manner of a lesson's prose.
+// Anybody may have written it: an image becomes a link, and a faulty formula stays as it was typed.
 func Render(markdown string) (template.HTML, error) {
+	converter, source := newMarkdown(), []byte(markdown)
+	root := converter.Parser().Parse(text.NewReader(source))
+	for _, node := range slices.Collect(descendants(root)) {
+		if image, ok := node.(*ast.Image); ok {
+			anchor := ast.NewLink()
+			anchor.Destination = image.Destination
+			anchor.AppendChild(anchor, ast.NewString([]byte("Image: "+plainText(image, source))))
+			image.Parent().ReplaceChild(image.Parent(), image, anchor)
+		}
+	}
 	var out strings.Builder
-	err := newMarkdown().Convert([]byte(markdown), &out)
+	err := converter.Renderer().Render(&out, source, root)
 	return template.HTML(out.String()), err
 }
 
-// readText reads a file as an editor on any system may have saved it.
-func readText(course fs.FS, name string) (string, error) {
-	data, err := fs.ReadFile(course, name)
-	if err != nil {
-		return "", err
-	}
-	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
-		return "", fmt.Errorf("%s:1:1: the file is not UTF-8 (UTF-16, perhaps); save it as UTF-8", name)
-	}
-	return strings.ReplaceAll(strings.TrimPrefix(string(data), "\uFEFF"), "\r\n", "\n"), nil
+// RenderLine renders one paragraph without its tags, for use inside another element.
+func RenderLine(markdown string) (template.HTML, error) {
+	rendered, err := Render(markdown)
+	return unwrap(rendered), err
 }
 
-func parse(course fs.FS, name, source string) *document {
-	d := &document{course: course, name: name, source: []byte(source), markdown: newMarkdown()}
-	d.root = d.markdown.Parser().Parse(text.NewReader(d.source))
-	return d
+func unwrap(paragraph template.HTML) template.HTML {
+	return template.HTML(strings.TrimSuffix(strings.TrimPrefix(string(paragraph), "<p>"), "</p>\n"))
 }
 
-func (d *document) errorAt(node ast.Node, format string, args ...any) error {
-	line := 1 + bytes.Count(d.source[:max(node.Pos(), 0)], []byte("\n"))
-	return fmt.Errorf("%s:%d:1: %s", d.name, line, fmt.Sprintf(format, args...))
-}
-
-// render turns one top-level node of prose into HTML.
-func (d *document) render(node ast.Node) (template.HTML, error) {
-	if image, ok := node.FirstChild().(*ast.Image); ok && node.Kind() == ast.KindParagraph && node.ChildCount() == 1 {
-		return d.figure(image)
-	}
-	err := ast.Walk(node, func(inner ast.Node, _ bool) (ast.WalkStatus, error) {
-		if d.cellWords(inner) != nil {
-			return ast.WalkStop, d.errorAt(inner, "a cell belongs in lesson.md, outside any list or quotation")
-		}
-		if inner.Kind() == ast.KindImage {
-			return ast.WalkStop, d.errorAt(inner, "give a figure a paragraph of its own")
-		}
-		return ast.WalkContinue, nil
-	})
-	if err != nil {
-		return "", err
-	}
+// RenderPost renders a question or a reply. Only code, in backticks or fences, is set apart: a*b*c stays as it was typed.
+func RenderPost(post string) (template.HTML, error) {
+	converter := goldmark.New(
+		goldmark.WithParser(parser.NewParser(
+			parser.WithBlockParsers(
+				util.Prioritized(parser.NewCodeBlockParser(), 1),
+				util.Prioritized(parser.NewFencedCodeBlockParser(), 2),
+				util.Prioritized(parser.NewParagraphParser(), 3)),
+			parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 1)))),
+		goldmark.WithRendererOptions(html.WithHardWraps(), html.WithWriter(verbatim{html.DefaultWriter}),
+			renderer.WithNodeRenderers(util.Prioritized(listings{}, 100))))
 	var out strings.Builder
-	err = d.markdown.Renderer().Render(&out, d.source, node)
+	err := converter.Convert([]byte(post), &out)
 	return template.HTML(out.String()), err
 }
 
-// figure puts an image into the page itself, with its title as the caption.
-func (d *document) figure(image *ast.Image) (template.HTML, error) {
-	file := string(image.Destination)
-	kinds := map[string]string{".svg": "image/svg+xml", ".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg"}
-	kind, ok := kinds[strings.ToLower(path.Ext(file))]
-	if !ok {
-		return "", d.errorAt(image, "the figure %s is not SVG, PNG or JPEG", file)
-	}
-	data, err := fs.ReadFile(d.course, path.Join(path.Dir(d.name), file))
-	if err != nil {
-		return "", d.errorAt(image, "reading a figure: %v", err)
-	}
-	return template.HTML(fmt.Sprintf(
-		`<figure><img src="data:%s;base64,%s" alt="%s"><figcaption>%s</figcaption></figure>`+"\n",
-		kind, base64.StdEncoding.EncodeToString(data),
-		html.EscapeString(d.plainText(image)), html.EscapeString(string(image.Title)))), nil
-}
+// verbatim leaves backslashes and entities as they were typed.
+type verbatim struct{ html.Writer }
 
-func (d *document) section(node ast.Node) (Section, bool) {
-	heading, ok := node.(*ast.Heading)
-	if !ok || heading.Level != 2 {
-		return Section{}, false
-	}
-	id, _ := heading.AttributeString("id")
-	return Section{ID: fmt.Sprintf("%s", id), Title: d.plainText(heading)}, true
-}
+func (v verbatim) Write(w util.BufWriter, source []byte) { v.RawWrite(w, source) }
 
-func (d *document) plainText(node ast.Node) string {
-	switch leaf := node.(type) {
-	case *ast.Text:
-		if leaf.SoftLineBreak() {
-			return string(leaf.Value(d.source)) + " "
+// listings renders blocks of code so that a keyboard can scroll them.
+type listings struct{}
+
+func (listings) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) {
+	render := func(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering {
+			return ast.WalkContinue, nil
 		}
-		return string(leaf.Value(d.source))
-	case *ast.String: // the typographer's quotes and dashes, as entities
-		return html.UnescapeString(string(leaf.Value))
+		language, code := "", string(node.Lines().Value(source))
+		if fence, ok := node.(*ast.FencedCodeBlock); ok {
+			language = string(fence.Language(source))
+		}
+		_, err := w.WriteString(string(listing(language, code)))
+		return ast.WalkContinue, err
 	}
-	var plain strings.Builder
-	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
-		plain.WriteString(d.plainText(child))
+	registry.Register(ast.KindFencedCodeBlock, render)
+	registry.Register(ast.KindCodeBlock, render)
+}
+
+func listing(language, code string) template.HTML {
+	return template.HTML(`<pre tabindex="0"><code class="language-` + template.HTMLEscapeString(language) + `">` +
+		template.HTMLEscapeString(code) + "</code></pre>\n")
+}
+
+func children(parent ast.Node) (nodes []ast.Node) {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		nodes = append(nodes, node)
 	}
-	return plain.String()
+	return nodes
+}
+
+// descendants yields a node and all below it.
+func descendants(root ast.Node) iter.Seq[ast.Node] {
+	return func(yield func(ast.Node) bool) {
+		_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // the walker never fails
+			if entering && !yield(node) {
+				return ast.WalkStop, nil
+			}
+			return ast.WalkContinue, nil
+		})
+	}
 }

@@ -38,8 +38,8 @@ func percentileMS(times []time.Duration, percent int) float64 {
 	return slices.Sorted(slices.Values(times))[len(times)*percent/100].Seconds() * 1000
 }
 
-// measure reports the spread of what once returns, in place of the mean of the whole loop.
-func measure(b *testing.B, once func(n int) time.Duration) {
+// timeEach reports the spread of what once returns, in place of the mean of the whole loop.
+func timeEach(b *testing.B, once func(n int) time.Duration) {
 	var times []time.Duration
 	for b.Loop() {
 		times = append(times, once(len(times)))
@@ -51,18 +51,18 @@ func measure(b *testing.B, once func(n int) time.Duration) {
 
 func BenchmarkWarmCell(b *testing.B) {
 	s := startBench(b)
-	measure(b, func(n int) time.Duration { return s.timeCell(plainCell(n)) })
+	timeEach(b, func(n int) time.Duration { return s.timeCell(plainCell(n)) })
 }
 
 func BenchmarkKnownKernel(b *testing.B) {
 	s := startBench(b)
 	s.timeCell(kernelCell(2))
-	measure(b, func(int) time.Duration { return s.timeCell(kernelCell(2)) })
+	timeEach(b, func(int) time.Duration { return s.timeCell(kernelCell(2)) })
 }
 
 func BenchmarkNewKernel(b *testing.B) {
 	s := startBench(b)
-	measure(b, func(n int) time.Duration { return s.timeCell(kernelCell(n + 2)) })
+	timeEach(b, func(n int) time.Duration { return s.timeCell(kernelCell(n + 2)) })
 }
 
 // BenchmarkTwoHundredthCell compares the first ten cells of a notebook with the last ten of 200.
@@ -90,7 +90,7 @@ func BenchmarkInterrupt(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			s := startBench(b)
-			measure(b, func(int) time.Duration {
+			timeEach(b, func(int) time.Duration {
 				looping := s.startRun(secondCellURL, object{"source": "fmt.Println()\n" + c.loop}).untilOutput()
 				time.Sleep(200 * time.Millisecond) // long enough for the loop to be compiled
 				start := time.Now()
@@ -102,11 +102,11 @@ func BenchmarkInterrupt(b *testing.B) {
 	}
 }
 
-func BenchmarkLessonPage(b *testing.B) {
+func BenchmarkLessonPageWithPlot(b *testing.B) {
 	s := startBench(b)
 	s.expect(http.StatusOK, "POST", lessonURL+"/restart", nil)
 	s.runOriginal(protocol.OK, "sweep")
-	measure(b, func(int) time.Duration {
+	timeEach(b, func(int) time.Duration {
 		start := time.Now()
 		s.get(lessonURL)
 		return time.Since(start)

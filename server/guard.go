@@ -2,54 +2,45 @@ package server
 
 import (
 	"crypto/rand"
+	"crypto/sha256"
 	"crypto/subtle"
+	"encoding/hex"
 	"errors"
-	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
 
+	"stride/server/auth"
 	"stride/server/store"
 )
 
-const sessionLifetime = 90 * 24 * time.Hour
-
 // The keys of a request's locals.
 type (
-	userKey  struct{}
-	nonceKey struct{}
+	requestKey struct{}
+	nonceKey   struct{}
 )
 
-func userOf(c *fiber.Ctx) store.UserID { return c.Locals(userKey{}).(store.UserID) }
-
-// SignInURL signs in whoever opens it, for as long as this process runs.
-func (s *Server) SignInURL() string {
-	address := s.listener.Addr().(*net.TCPAddr)
-	host := s.hostName
-	if address.IP.IsUnspecified() {
-		host = "127.0.0.1"
-	}
-	return "http://" + net.JoinHostPort(host, strconv.Itoa(address.Port)) + "/sign-in?token=" + s.signInToken
-}
-
-// OnLoopback says whether only this machine can reach the server.
-func (s *Server) OnLoopback() bool { return s.listener.Addr().(*net.TCPAddr).IP.IsLoopback() }
-
-func securityHeaders(c *fiber.Ctx) error {
+func (s *Server) securityHeaders(c *fiber.Ctx) error {
 	nonce := rand.Text()
 	c.Locals(nonceKey{}, nonce)
 	c.Set(fiber.HeaderContentSecurityPolicy, "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-"+nonce+"'; "+
-		"img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'")
+		"img-src 'self' data:; font-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'")
 	c.Set(fiber.HeaderXContentTypeOptions, "nosniff")
 	c.Set(fiber.HeaderReferrerPolicy, "same-origin")
 	c.Set(fiber.HeaderCrossOriginResourcePolicy, "same-origin")
 	c.Set("Cross-Origin-Opener-Policy", "same-origin")
 	c.Set(fiber.HeaderCacheControl, "no-store")
+	if s.address.Scheme == "https" {
+		c.Set(fiber.HeaderStrictTransportSecurity, "max-age=15552000")
+	}
+	// A compressed body would be inflated without a bound.
+	if c.Get(fiber.HeaderContentEncoding) != "" {
+		return fiber.NewError(fiber.StatusUnsupportedMediaType, "Send the request without compression.")
+	}
 	return c.Next()
 }
 
@@ -58,70 +49,119 @@ func (s *Server) checkHost(c *fiber.Ctx) error {
 	// Fiber's Hostname would believe X-Forwarded-Host, which a page can set.
 	name := (&url.URL{Host: string(c.Request().Host())}).Hostname()
 	_, err := netip.ParseAddr(name)
-	if err != nil && !strings.EqualFold(name, "localhost") && !strings.EqualFold(name, s.hostName) {
+	if err != nil && !strings.EqualFold(name, "localhost") && !strings.EqualFold(name, s.address.Hostname()) {
 		return fiber.NewError(fiber.StatusMisdirectedRequest,
-			"Stride answers only to localhost, to an IP address, and to the host name that --addr gave it.")
+			"Stride answers only to localhost, to an IP address, and to the host name that --url or --addr gave it.")
 	}
 	return c.Next()
 }
 
 // checkOrigin refuses changes asked for by another origin. The cookie's SameSite
 // is not enough, since another port of the same host counts as the same site.
-func checkOrigin(c *fiber.Ctx) error {
+func (s *Server) checkOrigin(c *fiber.Ctx) error {
 	request := &http.Request{
 		Method: c.Method(),
 		Host:   string(c.Request().Host()),
 		URL:    &url.URL{Path: c.Path()},
 		Header: http.Header{"Origin": {c.Get("Origin")}, "Sec-Fetch-Site": {c.Get("Sec-Fetch-Site")}},
 	}
-	if new(http.CrossOriginProtection).Check(request) != nil {
+	if s.origins.Check(request) != nil {
 		return fiber.NewError(fiber.StatusForbidden, "This request came from another site, and was refused.")
 	}
 	return c.Next()
 }
 
-// cookieName differs between data folders, since the servers of one host share their cookies.
-func (s *Server) cookieName() string { return "stride-" + s.store.SiteID() }
-
-func (s *Server) setSessionCookie(c *fiber.Ctx, token string, expires time.Time) {
-	c.Cookie(&fiber.Cookie{
-		Name: s.cookieName(), Value: token, Path: "/", Expires: expires,
-		HTTPOnly: true, SameSite: fiber.CookieSameSiteLaxMode, Secure: c.Secure(),
-	})
+// guarded finds out who is asking, and lets only those whom the route names reach its handler.
+func (s *Server) guarded(route route) fiber.Handler {
+	return func(c *fiber.Ctx) (err error) {
+		r := s.newRequest(c)
+		if token := r.cookie(sessionCookie); token != "" {
+			if r.user, err = s.store.SessionUser(r.ctx, token); err == nil {
+				r.csrf = csrfToken(token)
+			} else if !errors.Is(err, store.ErrNotFound) {
+				return err
+			}
+		}
+		if route.access != anybody {
+			if err := s.admit(r, route.access); err != nil {
+				return err
+			}
+		}
+		return route.handle(r)
+	}
 }
 
-func (s *Server) signIn(c *fiber.Ctx) error {
-	if _, err := s.store.SessionUser(c.UserContext(), c.Cookies(s.cookieName())); err == nil {
-		return c.Redirect("/", fiber.StatusSeeOther)
+// csrfToken can be worked out only from the session's token, and does not give that away.
+func csrfToken(session string) string {
+	sum := sha256.Sum256([]byte("csrf " + session))
+	return hex.EncodeToString(sum[:16])
+}
+
+func equalSecrets(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }
+
+func (s *Server) admit(r *request, need access) error {
+	if r.user.ID == 0 {
+		return fiber.NewError(fiber.StatusUnauthorized, "You are signed out. Sign in again in another tab, and reload this one.")
 	}
-	if subtle.ConstantTimeCompare([]byte(c.Query("token")), []byte(s.signInToken)) != 1 {
-		return fiber.NewError(fiber.StatusUnauthorized,
-			"This link is incomplete, or from an earlier start. Open the one that stride serve printed last.")
+	if r.Method() != fiber.MethodGet && !equalSecrets(r.Get("X-CSRF-Token"), r.csrf) && !equalSecrets(r.FormValue("csrf"), r.csrf) {
+		return fiber.NewError(fiber.StatusForbidden, "This page is from an earlier sign-in. Reload it: what you have typed in its editors will be back.")
 	}
-	expires := time.Now().Add(sessionLifetime)
-	token, err := s.store.StartSession(c.UserContext(), store.Owner, expires)
+	if need >= members {
+		if err := s.enterClass(r); err != nil {
+			return err
+		}
+	}
+	admitted := map[access]bool{
+		signedIn:       true,
+		teachers:       r.user.Teaches(),
+		administrators: r.user.Role == store.Administrator,
+		members:        r.class.Role != "",
+		staff:          r.class.Role.Staff(),
+		instructors:    r.class.Role == store.Instructor,
+	}
+	if !admitted[need] {
+		return fiber.NewError(fiber.StatusForbidden, "Your role does not allow this.")
+	}
+	return nil
+}
+
+// enterClass tells an outsider nothing, not even that the class exists.
+func (s *Server) enterClass(r *request) error {
+	class, err := s.store.Membership(r.ctx, r.user.ID, store.ClassID(r.id("class")))
+	if r.user.Role == store.Administrator {
+		class.Role = store.Instructor
+	}
 	if err != nil {
 		return err
+	} else if class.Role == "" {
+		return notFound()
 	}
-	s.setSessionCookie(c, token, expires)
-	return c.Redirect("/", fiber.StatusSeeOther)
+	if r.class = class; class.Role.Staff() && r.cookie(studentViewCookie) == r.Params("class") {
+		r.class.Role, r.studentView = store.Student, true
+	}
+	r.schedule, err = s.store.Schedule(r.ctx, class.ID)
+	return err
 }
 
-func (s *Server) signOut(c *fiber.Ctx) error {
-	if err := s.store.EndSession(c.UserContext(), c.Cookies(s.cookieName())); err != nil {
-		return err
-	}
-	s.setSessionCookie(c, "", time.Unix(0, 0))
-	return c.Redirect("/", fiber.StatusSeeOther)
+// limits are kept by account. None is kept by address alone, since a whole room may share one.
+type limits struct {
+	// Wrong passwords count by login and address, so that a stranger cannot lock somebody out; and, far more loosely, by login.
+	guesses, guessesAnywhere *auth.Limiter
+	submissions, checks      *auth.Limiter
+	posts, uploads           *auth.Limiter
 }
 
-func (s *Server) requireSession(c *fiber.Ctx) error {
-	user, err := s.store.SessionUser(c.UserContext(), c.Cookies(s.cookieName()))
-	if errors.Is(err, store.ErrNoSession) {
-		return fiber.NewError(fiber.StatusUnauthorized, "To sign in, open the link that stride serve printed when it started.")
-	} else if err != nil {
-		return err
+func newLimits() limits {
+	return limits{
+		guesses:         auth.NewLimiter(10, 30*time.Second),
+		guessesAnywhere: auth.NewLimiter(200, 10*time.Second),
+		submissions:     auth.NewLimiter(20, 15*time.Second),
+		checks:          auth.NewLimiter(30, 3*time.Second),
+		posts:           auth.NewLimiter(20, 30*time.Second),
+		uploads:         auth.NewLimiter(30, 10*time.Second),
 	}
-	c.Locals(userKey{}, user)
-	return c.Next()
+}
+
+func tooOften(what string) error {
+	return fiber.NewError(fiber.StatusTooManyRequests, "That is a lot of "+what+" in a short time. Wait half a minute, and try again.")
 }

@@ -1,57 +1,119 @@
 package server
 
 import (
+	"fmt"
 	"net/http"
-	"net/url"
-	"slices"
 	"strings"
 	"testing"
 
 	"stride/runtime/protocol"
+	"stride/server/store"
 )
 
-func TestEveryPrivateRouteNeedsASession(t *testing.T) {
-	s := startSite(t)
-	stranger := newClient(t)
-	stranger.base = s.base
-	fill := strings.NewReplacer(":kind", "exercises", ":slug", "yax", ":cell", "answer")
-	private := 0
-	for _, route := range s.server.newApp().GetRoutes(true) {
-		if !slices.Contains([]string{"/healthz", "/static/*"}, route.Path) {
-			stranger.expect(http.StatusUnauthorized, route.Method, fill.Replace(route.Path), nil)
-			private++
-		}
-	}
-	if private < 10 {
-		t.Errorf("only %d routes were tried", private)
-	}
-	stranger.expect(http.StatusUnauthorized, "GET", "/sign-in?token=wrong", nil)
-	contains(t, stranger.get("/healthz"), "ok")
-}
+const password = "three plain words"
 
-func TestASessionSurvivesARestartAndEndsAtSignOut(t *testing.T) {
+func TestThePrintedLinkEndsWithAPassword(t *testing.T) {
 	s := startSite(t)
-	oldLink := strings.TrimPrefix(s.server.SignInURL(), s.base)
+	link := strings.TrimPrefix(s.server.StartURL(), s.base)
+	second := newClient(t, s.base)
+	second.expect(http.StatusForbidden, "GET", "/start?token=wrong", nil)
+	second.get(link)
+	s.expect(http.StatusBadRequest, "POST", "/account", fields("name", "A", "login", "Root", "password", "short"))
+	s.post("/account", "name", "A", "login", "Root", "password", password)
+	second.expect(http.StatusUnauthorized, "GET", "/", nil)
+	second.expect(http.StatusForbidden, "GET", link, nil)
+
 	s.stop()
 	s.start()
-	contains(t, s.get("/"), "Views and spaces")
+	if contains(t, s.get("/"), "Views and spaces"); s.server.StartURL() != "" {
+		t.Error("a link is still printed")
+	}
+	second.expect(http.StatusForbidden, "GET", "/start?token=", nil)
+	if to := second.post("/sign-in", "login", " ROOT", "password", password, "next", "/people"); to != "/people" {
+		t.Errorf("went to %s", to)
+	}
+	cookie := second.session().String()
+	second.post("/sign-out")
+	second.expect(http.StatusUnauthorized, "GET", "/", nil, "Cookie", cookie)
 
-	address, err := url.Parse(s.base)
-	check(t, err)
-	cookie := s.http.Jar.Cookies(address)[0].String()
-	s.expect(http.StatusUnauthorized, "POST", "/sign-out", nil)
-	s.expect(http.StatusUnauthorized, "GET", "/", nil, "Cookie", cookie)
-	s.expect(http.StatusUnauthorized, "GET", oldLink, nil)
+	s.stop()
+	s.config.Recover = true
+	s.start()
+	link = strings.TrimPrefix(s.server.StartURL(), s.base)
+	response, _ := second.try("GET", link, nil)
+	second.post(response.Request.URL.Path, "password", "another "+password)
+	s.expect(http.StatusUnauthorized, "GET", "/", nil)
+	s.expect(http.StatusForbidden, "GET", link, nil)
+}
+
+func TestAnInstructorCannotInviteThemselvesIntoAnotherAccount(t *testing.T) {
+	s := startSite(t)
+	other := strings.TrimSuffix(s.post("/classes", "name", "Other", "time-zone", "UTC"), "/roster")
+	instructor := s.enrol(classURL1, "instructor", store.Instructor)
+	s.post(other+"/members", "name", "Elsewhere", "login", "elsewhere", "role", "assistant")
+	s.post("/people", "name", "Boss", "login", "boss", "role", "administrator")
+	for _, login := range []string{"elsewhere", "boss", "newcomer"} {
+		instructor.post(classURL1+"/members", "name", "x", "login", login, "role", "student")
+	}
+	links := instructor.expect(http.StatusOK, "POST", classURL1+"/invitations", nil)
+	lacks(t, links, "elsewhere", "boss")
+
+	link, newcomer := match(t, `newcomer</td>.*?(/invitations/\w+)`, links), newClient(t, s.base)
+	newcomer.post(link, "password", password)
+	newcomer.expect(http.StatusNotFound, "POST", link, fields("password", password))
+	lacks(t, instructor.expect(http.StatusOK, "POST", classURL1+"/invitations", nil), "newcomer")
+
+	newcomer.post("/account", "name", "Dean", "login", "dean")
+	lacks(t, s.get(classURL1+"/roster"), "Dean", "dean")
+	s.post("/people/"+s.as("newcomer").id, "role", "ordinary", "disabled", "on")
+	newcomer.expect(http.StatusUnauthorized, "GET", "/", nil)
+	newcomer.expect(http.StatusForbidden, "POST", "/sign-in", fields("login", "newcomer", "password", password))
+}
+
+func TestGuessingSlowsOneAccountAndNotTheRoom(t *testing.T) {
+	s := startSite(t)
+	s.post("/account", "name", "A", "login", "neighbour", "password", password)
+	room := newClient(t, s.base)
+	for guesses := 0; ; guesses++ {
+		response, _ := room.try("POST", "/sign-in", fields("login", "victim", "password", "guess"))
+		if response.StatusCode == http.StatusTooManyRequests {
+			break
+		} else if guesses > 30 {
+			t.Fatal("guessing is never refused")
+		}
+	}
+	room.post("/sign-in", "login", "neighbour", "password", password)
+
+	join := match(t, `(/join/[\w-]+)`, s.get(s.post("/classes", "kind", "workshop", "name", "W", "time-zone", "UTC")))
+	for guest := range 40 {
+		newClient(t, s.base).expect(http.StatusNoContent, "POST", join, fields("nickname", fmt.Sprint(guest)), "X-Stride-Form", "1")
+	}
+	room.expect(http.StatusUnprocessableEntity, "POST", "/classes/2/members/1/remove", nil)
+	newClient(t, s.base).expect(http.StatusUnprocessableEntity, "POST", join, fields("nickname", "7"))
+	s.post("/classes/2/settings", "name", "W", "time-zone", "UTC")
+	newClient(t, s.base).expect(http.StatusNotFound, "POST", join, fields("nickname", "late"))
+}
+
+func TestSigningInLeadsOnlyToThisSite(t *testing.T) {
+	for next, want := range map[string]string{
+		"/classes/1?x=1": "/classes/1?x=1", "": "/", "//elsewhere.example": "/", `/\elsewhere.example`: "/",
+		"https://elsewhere.example": "/", "/\t/elsewhere.example": "/",
+	} {
+		if got := localAddress(next); got != want {
+			t.Errorf("%q leads to %q", next, got)
+		}
+	}
 }
 
 func TestOtherOriginsAndHostsAreRefused(t *testing.T) {
 	s := startSite(t)
 	const stop = lessonURL + "/stop"
 	s.expect(http.StatusNoContent, "POST", stop, nil, "Origin", s.base, "Sec-Fetch-Site", "same-origin")
-	s.expect(http.StatusNoContent, "POST", stop, nil, "Origin", s.base)
+	s.expect(http.StatusNoContent, "POST", stop, fields("csrf", match(t, `name="csrf" value="(\w+)"`, s.get("/"))), "X-CSRF-Token", "")
 	s.expect(http.StatusForbidden, "POST", stop, nil, "Origin", "http://127.0.0.1:1")
 	s.expect(http.StatusForbidden, "POST", stop, nil, "Origin", "null")
-	s.expect(http.StatusForbidden, "POST", stop, nil, "Sec-Fetch-Site", "same-site")
+	s.expect(http.StatusForbidden, "POST", "/sign-in", nil, "Sec-Fetch-Site", "same-site")
+	s.expect(http.StatusUnsupportedMediaType, "POST", stop, nil, "Content-Encoding", "gzip")
 
 	const asset = "/static/book.css"
 	s.expect(http.StatusOK, "GET", asset, nil, "Host", "localhost:8080")
@@ -60,24 +122,22 @@ func TestOtherOriginsAndHostsAreRefused(t *testing.T) {
 	s.expect(http.StatusMisdirectedRequest, "GET", "/", nil, "Host", "rebound.example", "X-Forwarded-Host", "localhost")
 }
 
-func TestHeaders(t *testing.T) {
+func TestHeadersBehindAProxy(t *testing.T) {
 	s := startSite(t)
-	s.http.Jar = nil
-	s.http.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	response := s.open("GET", strings.TrimPrefix(s.server.SignInURL(), s.base), nil)
-	check(t, response.Body.Close())
-	contains(t, response.Header.Get("Set-Cookie"), "HttpOnly", "SameSite=Lax", "expires=")
+	s.stop()
+	s.config.PublicURL = "https://stride.example/"
+	s.start()
+	response, _ := s.try("GET", strings.TrimPrefix(s.server.StartURL(), "https://stride.example"), nil, "Host", "stride.example", "X-Stride-Form", "1")
+	contains(t, response.Header.Get("Set-Cookie"), "__Host-", "HttpOnly", "SameSite=Lax", "secure")
 	policy := response.Header.Get("Content-Security-Policy")
 	contains(t, policy, "default-src 'none'", "script-src 'self';", "frame-ancestors 'none'")
-	if strings.Contains(policy, "unsafe") {
-		t.Errorf("the policy is %s", policy)
-	}
+	lacks(t, policy, "unsafe")
 	s.expect(http.StatusNotModified, "GET", "/static/page.js", nil, "If-None-Match", s.server.assets["/static/page.js"].ETag)
 }
 
 func TestBadRequestsAreRefusedWithAReason(t *testing.T) {
 	s := startSite(t)
-	for _, path := range []string{"/lessons/yax", "/exercises/yax/solution.go", "/static/missing.js", "/lessons/x/attempts"} {
+	for _, path := range []string{classURL1 + "/lessons/yax", exerciseURL + "/solution.go", "/static/missing.js", "/classes/x", "/classes/9"} {
 		contains(t, s.expect(http.StatusNotFound, "GET", path, nil, "Accept", "text/html"), "<h1>Not found")
 	}
 	s.expect(http.StatusNotFound, "POST", lessonURL+"/cells/missing/run", object{})
@@ -87,19 +147,55 @@ func TestBadRequestsAreRefusedWithAReason(t *testing.T) {
 	huge := object{"source": strings.Repeat("x", protocol.MaxSourceBytes+1)}
 	contains(t, s.expect(http.StatusRequestEntityTooLarge, "PUT", firstCellURL+"/draft", huge), "1 MiB")
 	contains(t, s.expect(http.StatusRequestEntityTooLarge, "POST", exerciseURL+"/attempts", huge), "1 MiB")
+
+	s.post(classURL1+"/settings", "name", "C", "time-zone", "Europe/Oslo")
+	for want, pairs := range map[string][]string{
+		"skip":              {"deadline", "2030-03-31T02:30"},
+		"a date and a time": {"deadline", "1/2/2030"},
+		"after the release": {"deadline", "2030-01-01T00:00", "release", "2030-01-02T00:00"},
+		"0 to 100":          {"late-percent", "-5"},
+	} {
+		form := fields(append(pairs, "counts", "best", "hidden-checks", "kept", "solution", "kept")...)
+		contains(t, s.expect(http.StatusBadRequest, "POST", termsURL, form), want)
+	}
+	s.setTerms(termsURL, "deadline", "2030-07-01T12:00")
+	contains(t, s.get(exerciseURL), `datetime="2030-07-01T10:00:00Z"`)
 }
 
-func TestMarkupStaysText(t *testing.T) {
+func TestMarkupAndFormulasStayText(t *testing.T) {
+	const markup = `=1+1"></textarea></pre></title><img src=x>`
 	s := startSite(t)
-	const source = `import ("fmt"; "stride/runtime/par")
-const markup = "</textarea></pre><img src=x>"
-fmt.Println(markup)
-par.NewView1[int](markup, 2)`
-	s.expect(http.StatusOK, "PUT", firstCellURL+"/draft", object{"source": source})
-	shown := s.run(protocol.OK, firstCellURL, source).html + s.get(lessonURL)
-	shown += s.run(protocol.Panicked, firstCellURL, "panic(markup)").html + s.get(lessonURL)
-	shown += s.expect(http.StatusOK, "POST", exerciseURL+"/attempts", object{"source": source})
-	if strings.Contains(shown, "<img src=x") || strings.Count(shown, "&lt;img src=x") < 6 {
-		t.Errorf("markup got through, or got lost, in %s", shown)
+	s.post("/account", "name", markup, "login", "root")
+	s.post(classURL1+"/settings", "name", markup, "time-zone", "UTC")
+	student := s.enrol(classURL1, markup, store.Student)
+	source := fmt.Sprintf("import (\"fmt\"; \"stride/runtime/par\")\nconst markup = %q\nfmt.Println(markup)\npar.NewView1[int](markup, 2)", markup)
+	shown := student.run(protocol.OK, firstCellURL, source).html
+	for range stuckAfter {
+		shown += student.run(protocol.Panicked, secondCellURL, "panic(markup)").html
 	}
+	student.expect(http.StatusOK, "PUT", firstCellURL+"/draft", object{"source": source})
+	student.submit(exerciseURL, source)
+	question := student.post(classURL1+"/questions", "question", markup, "details", markup+" a*b*c [x](y) &amp;", "audience", "class",
+		"page", "lessons/views-and-spaces", "part", "go-basics", "attach", "on")
+	s.post(question+"/replies", "reply", markup)
+	entry := s.post(classURL1+"/entries", "question", markup, "answer", markup, "finding", "panicked")
+	review := s.post(classURL1+"/students/"+student.id+"/exercises/yax", "comment", markup, "override", "1", "reason", markup)
+	notebook := student.send(classURL1+"/notebooks/import", upload{"<img src=x>.go", "// %% [markdown]\n// " + markup + " [a](javascript:alert(1)) ![b](//b.example)"})
+
+	contains(t, student.get(question), "a*b*c [x](y) &amp;amp;")
+	pages := map[string]*client{lessonURL: student, exerciseURL: student, notebook: student, question: student, entry: student, review: s.client}
+	for _, page := range strings.Fields("/questions /search?q=img /live /gradebook /roster /log /settings /schedule/exercises/yax /entries/edit?entry=1") {
+		pages[classURL1+page] = s.client
+	}
+	for _, page := range []string{"/classes", "/people", "/account", classURL1 + "/students/" + student.id} {
+		pages[page] = s.client
+	}
+	for page, reader := range pages {
+		text := reader.get(page)
+		contains(t, mainOf(text), "&lt;img src=x")
+		shown += text
+	}
+	shown += s.expect(http.StatusOK, "POST", classURL1+"/roster/preview", upload{"r.csv", "Name,Email\n<img src=x>,a@example.edu\nB,<img src=x>"})
+	lacks(t, shown, "<img src=x", `href="javascript:`, `src="//b.example`)
+	contains(t, s.get(classURL1+"/gradebook/export"), "\n\"'=1+1")
 }

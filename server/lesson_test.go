@@ -13,11 +13,10 @@ import (
 	"stride/sandbox"
 )
 
-func (s *site) lesson() *lessons.Lesson { return s.config.Course.sheets[lessonURL[1:]].lesson }
+func (s *site) lesson() *lessons.Lesson { return s.sheet(lessonURL).Lesson }
 
 func (s *site) original(id string) string {
-	cells := s.lesson().Cells
-	return cells[slices.IndexFunc(cells, func(cell *lessons.Cell) bool { return cell.ID == id })].Source
+	return s.sheet(lessonURL).Cell(id).Source
 }
 
 func (s *site) runOriginal(want protocol.Verdict, id string) *run {
@@ -34,27 +33,34 @@ func (s *site) needCompiler() {
 	s.expect(http.StatusOK, "POST", lessonURL+"/restart", nil)
 }
 
+func verdictOf(cell *lessons.Cell) protocol.Verdict {
+	switch {
+	case cell.FailsWith != "":
+		return protocol.Flawed
+	case cell.Fails:
+		return protocol.Panicked
+	}
+	return protocol.OK
+}
+
 // runWholeLesson runs each cell in turn, and checks that it shows what the text beside it says.
 func runWholeLesson(t *testing.T, s *site, machineDependent map[string]string) {
 	shows := map[string]string{
-		"go-basics":    `(?s)is 30\n.*7\.5`,
-		"first-view":   `<td>22</td><td>23</td>`,
-		"bad-index":    `cell 3:1:\d+.*grid.*index 3`,
-		"handles":      `first: 99  backup: 0`,
-		"first-kernel": `<td>49</td>`,
-		"first-reduce": `sum: 140`,
-		"mirrors":      `before DeepCopy, a kernel finds 6`,
-		"strides":      `LayoutRight next row: 4  next column: 1\nLayoutLeft  next row: 1  next column: 3`,
-		"measure":      `Memory peak [\d,]+ kB`,
+		"go-basics":      `(?s)is 30\n.*7\.5`,
+		"first-view":     `<td>22</td><td>23</td>`,
+		"bad-index":      `cell 3:1:\d+.*grid.*index 3`,
+		"handles":        `first: 99  backup: 0`,
+		"first-kernel":   `<td>49</td>`,
+		"first-reduce":   `sum: 140`,
+		"mirrors":        `before DeepCopy, a kernel finds 6`,
+		"forgotten-copy": `href="/classes/1/answers/stale-mirror"`,
+		"strides":        `LayoutRight next row: 4  next column: 1\nLayoutLeft  next row: 1  next column: 3`,
+		"measure":        `Memory peak [\d,]+ kB`,
 	}
 	for _, cell := range s.lesson().Cells {
-		verdict := protocol.OK
-		if cell.Fails {
-			verdict = protocol.Panicked
-		}
-		ran := s.runOriginal(verdict, cell.ID)
+		ran := s.runOriginal(verdictOf(cell), cell.ID)
 		pattern := shows[cell.ID] + machineDependent[cell.ID]
-		if pattern == "" || !regexp.MustCompile(pattern).MatchString(ran.text+ran.html) || len(ran.began) != 1 {
+		if pattern == "" || !regexp.MustCompile(pattern).MatchString(ran.text+ran.html) {
 			t.Errorf("cells %v do not show %q:\n%s%.1500s", ran.began, pattern, ran.text, ran.html)
 		}
 	}
@@ -80,11 +86,7 @@ func TestAnyCellMayBeRunFirst(t *testing.T) {
 	var buildsOn []string
 	for _, cell := range s.lesson().Cells {
 		s.expect(http.StatusOK, "POST", lessonURL+"/restart", nil)
-		verdict := protocol.OK
-		if cell.Fails {
-			verdict = protocol.Panicked
-		}
-		if began := s.runOriginal(verdict, cell.ID).began; !slices.Equal(began, append(buildsOn, cell.ID)) {
+		if began := s.runOriginal(verdictOf(cell), cell.ID).began; !cell.Alone && !slices.Equal(began, append(buildsOn, cell.ID)) || cell.Alone && len(began) != 1 {
 			t.Errorf("%s ran %v, want %v and itself", cell.ID, began, buildsOn)
 		}
 		if !cell.Aside {

@@ -3,129 +3,106 @@ package server
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"runtime"
 	"sync"
+	"time"
 
-	"github.com/gofiber/fiber/v2"
-
-	"stride/exercises"
 	"stride/grader"
+	"stride/server/course"
 	"stride/server/store"
 )
 
-// maxUnmarked bounds the answers of one user that may wait for marks.
-const maxUnmarked = 4
+const (
+	// lease bounds one marking, with its waits for a GPU or a quiet machine.
+	lease = 30 * time.Minute
+	// idlePoll is how soon a worker notices a job that nothing woke it for, such as a retry.
+	idlePoll = time.Second
+)
 
-// marker marks submissions, a few at a time. The stored submission is the
-// record: one whose marking fails or is cut short is marked at the next start.
+// marker takes markings from the store's queue. It holds nothing that the store does not, so a kill loses no answer.
 type marker struct {
-	config Config
-	store  *store.Store
-	slots  chan struct{}
-	life   context.Context
-	end    context.CancelFunc
-	tasks  sync.WaitGroup
-
-	mu      sync.Mutex
-	marking map[int64]store.UserID // by submission
+	server  *Server
+	machine grader.Machine
+	woken   chan struct{}
+	// retryPause follows a failure of ours.
+	retryPause time.Duration
 }
 
-func newMarker(config Config, db *store.Store) *marker {
-	m := &marker{
-		config: config, store: db, marking: map[int64]store.UserID{},
-		// Marking takes two runners.
-		slots: make(chan struct{}, max(runtime.GOMAXPROCS(0)/2, 1)),
-	}
-	m.life, m.end = context.WithCancel(context.Background())
-	return m
+func newMarker(s *Server) *marker {
+	return &marker{server: s, woken: make(chan struct{}, 1), retryPause: 5 * time.Second}
 }
 
-// resume starts marking what an earlier process left unmarked.
-func (m *marker) resume(ctx context.Context) error {
-	unmarked, err := m.store.Unmarked(context.WithoutCancel(ctx))
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	for _, submission := range unmarked {
-		m.start(submission)
-	}
-	return err
-}
-
-// submit records an answer. The channel is closed when its marking has ended, well or not.
-func (m *marker) submit(ctx context.Context, user store.UserID, exercise *exercises.Exercise, source string) (<-chan struct{}, error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	waiting := 0
-	for _, owner := range m.marking {
-		if owner == user {
-			waiting++
-		}
-	}
-	if waiting >= maxUnmarked || m.life.Err() != nil {
-		return nil, fiber.NewError(fiber.StatusTooManyRequests, "Earlier answers are still being marked. Submit this one in a moment.")
-	}
-	submission, err := m.store.Submit(ctx, user, exercise.Name, source)
-	if err != nil {
-		return nil, err
-	}
-	return m.start(submission), nil
-}
-
-// start needs m.mu.
-func (m *marker) start(submission store.Submission) <-chan struct{} {
-	ended := make(chan struct{})
-	m.marking[submission.ID] = submission.User
-	m.tasks.Go(func() {
-		defer close(ended)
-		if err := m.mark(submission); err != nil && m.life.Err() == nil {
-			m.config.Log.Error("marking failed", "submission", submission.ID, "error", err)
-		}
-		m.mu.Lock()
-		defer m.mu.Unlock()
-		delete(m.marking, submission.ID)
-	})
-	return ended
-}
-
-func (m *marker) mark(submission store.Submission) error {
-	sheet := m.config.Course.sheets[exercisePage(submission.Exercise)]
-	if sheet == nil {
-		return fmt.Errorf("the course has no exercise %q", submission.Exercise)
-	}
+func (m *marker) wake() {
 	select {
-	case m.slots <- struct{}{}:
-		defer func() { <-m.slots }()
-	case <-m.life.Done():
-		return m.life.Err()
+	case m.woken <- struct{}{}:
+	default:
 	}
-	report, err := grader.Grade(m.life, m.config.Sandbox, sheet.exercise, sheet.parts[0].cell(submission.Source).File)
+}
+
+// work marks until ctx ends. A marking takes two runners; a second worker keeps one endless answer from holding up a class.
+func (m *marker) work(ctx context.Context) {
+	var workers sync.WaitGroup
+	for range max(runtime.GOMAXPROCS(0)/2, 2) {
+		workers.Go(func() {
+			for ctx.Err() == nil {
+				err := m.next(ctx)
+				if err == nil {
+					continue
+				} else if !errors.Is(err, store.ErrNotFound) && ctx.Err() == nil {
+					m.server.config.Log.Error("working through the marking queue", "error", err)
+				}
+				select {
+				case <-m.woken:
+				case <-time.After(idlePoll):
+				case <-ctx.Done():
+				}
+			}
+		})
+	}
+	workers.Wait()
+}
+
+// next does one job. The store refuses writes once ctx has ended, so a run that we cut short never becomes a mark.
+func (m *marker) next(ctx context.Context) error {
+	db := m.server.store
+	job, err := db.Claim(ctx, lease)
 	if err != nil {
 		return err
 	}
-	marks, err := json.Marshal(report)
+	m.wake() // there may be more, for another worker
+	report, marks, err := m.mark(ctx, job)
+	if err == nil {
+		if err = db.Finish(ctx, job, marks); err == nil && !job.Regrade {
+			place := store.Place{User: job.UserID, Page: job.Page, Part: marksPart}
+			db.NoteActivity(job.ClassID, place, failedChecks(report.Disclose(grader.Sealed)))
+		}
+	}
+	switch err = grader.Reveal(err); { // only staff read it
+	case err == nil || errors.Is(err, store.ErrNotFound): // a newer check, or a discarded regrade, has replaced the job
+		return nil
+	case ctx.Err() == nil:
+		m.server.config.Log.Error("marking failed", "submission", job.ID, "error", err)
+	}
+	return db.Fail(ctx, job, err, m.retryPause)
+}
+
+func (m *marker) mark(ctx context.Context, job store.Job) (grader.Report, store.Marks, error) {
+	sheet := m.server.course.State().Sheet(job.Page)
+	if sheet == nil {
+		return grader.Report{}, store.Marks{}, fmt.Errorf("the course no longer has %s", job.Page)
+	}
+	ctx, cancel := context.WithTimeout(ctx, lease)
+	defer cancel()
+	options := grader.DefaultOptions()
+	options.Seed, options.VisibleOnly, options.Machine = uint64(job.Seed), job.Trial, &m.machine
+	file := sheet.Job(sheet.Cell(course.AnswerCell), job.Source, "").File
+	report, err := grader.NewBatch(ctx, m.server.config.Sandbox, sheet.Exercise, options).Grade(ctx, file)
 	if err != nil {
-		return err
+		return report, store.Marks{}, err
 	}
-	// This fails once the server is closing, so a run that we cut short never becomes a mark.
-	return m.store.SaveMarks(m.life, submission.ID, marks)
-}
-
-// submissions returns a user's answers to an exercise, oldest first, and whether each is being marked.
-func (m *marker) submissions(ctx context.Context, user store.UserID, exercise *exercises.Exercise) ([]store.Submission, []bool, error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	submissions, err := m.store.Submissions(ctx, user, exercise.Name)
-	marking := make([]bool, len(submissions))
-	for i, submission := range submissions {
-		_, marking[i] = m.marking[submission.ID]
-	}
-	return submissions, marking, err
-}
-
-func (m *marker) close() {
-	m.mu.Lock()
-	m.end()
-	m.mu.Unlock()
-	m.tasks.Wait()
+	whole, visible := float64(report.Score), float64(report.Disclose(grader.Sealed).Score)
+	encoded, err := json.Marshal(report)
+	return report, store.Marks{Version: report.Version, Score: &whole, VisibleScore: &visible, Report: encoded}, err
 }

@@ -3,11 +3,11 @@ package server
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
 
 	"github.com/gofiber/fiber/v2"
 
+	"stride/lessons"
 	"stride/runtime/protocol"
 	"stride/server/notebook"
 	"stride/server/store"
@@ -21,89 +21,139 @@ type code struct {
 	Earlier map[string]source `json:"earlier"`
 }
 
+// buildsOn pairs the cells that target builds on with the page's text for them, or else the original.
+func (c code) buildsOn(sheet sheet, target *lessons.Cell, space protocol.Space) (cells []notebook.Cell) {
+	for _, cell := range target.BuildsOn(sheet.Cells) {
+		text, given := c.Earlier[cell.ID]
+		if !given {
+			text = source(cell.Source)
+		}
+		cells = append(cells, runnable(sheet, cell, text, space, nil))
+	}
+	return cells
+}
+
+// runnable always asks for the memory peak, which every result shows.
+func runnable(sheet sheet, cell *lessons.Cell, text source, space protocol.Space, tools []protocol.Tool) notebook.Cell {
+	job := sheet.Job(cell, string(text), space)
+	asked := slices.Concat(job.Tools, tools, []protocol.Tool{protocol.MemoryHighWater})
+	job.Tools = slices.DeleteFunc(protocol.Tools(), func(tool protocol.Tool) bool { return !slices.Contains(asked, tool) })
+	return notebook.Cell{ID: cell.ID, Job: job}
+}
+
 // runEvent is one line of a run's response, and the RunEvent of runs.js.
 type runEvent struct {
 	Cell      string                       `json:"cell,omitempty"`
 	Began     bool                         `json:"began,omitempty"`
+	Position  *int                         `json:"position,omitempty"`
 	Text      string                       `json:"text,omitempty"`
 	Stderr    bool                         `json:"stderr,omitempty"`
 	HTML      string                       `json:"html,omitempty"`
-	Result    *protocol.Result             `json:"result,omitempty"`
+	Verdict   protocol.Verdict             `json:"verdict,omitempty"`
 	Standings map[string]notebook.Standing `json:"standings,omitzero"`
 	Error     string                       `json:"error,omitempty"`
 }
 
-func notebookKey(c *fiber.Ctx, page string) notebook.Key {
-	return notebook.Key{User: int64(userOf(c)), Page: page}
+func (r *request) notebookKey(page string) notebook.Key {
+	return notebook.Key{User: int64(r.user.ID), Page: page}
 }
 
-func (s *Server) run(c *fiber.Ctx) error {
-	var request struct {
+func (s *Server) run(r *request) error {
+	var asked struct {
 		code
-		Space protocol.Space `json:"space"`
+		Space protocol.Space  `json:"space"`
+		Tools []protocol.Tool `json:"tools"`
 	}
-	target, err := s.readCellRequest(c, &request)
+	sheet, cell, err := r.readCell(&asked)
 	if err != nil {
 		return err
 	}
-	space := cmp.Or(request.Space, protocol.CPUSpaces()[0])
-	if !slices.Contains(protocol.CPUSpaces(), space) {
-		return fiber.NewError(fiber.StatusBadRequest, fmt.Sprintf("The space must be one of %v.", protocol.CPUSpaces()))
+	space := cmp.Or(asked.Space, cell.Space, protocol.Threads)
+	if !slices.Contains(protocol.Spaces(), space) {
+		return invalid("The space must be one of %v.", protocol.Spaces())
 	}
-	claim, err := s.notebooks.Claim(notebookKey(c, target.sheet.page))
+	relay := &relay{server: s, class: r.class.ID, user: r.user.ID, sheet: sheet, target: cell}
+	target := runnable(sheet, cell, asked.Source, space, asked.Tools)
+	if sheet.prose(cell) {
+		return relay.only(r, target, web.Prose{Markdown: string(asked.Source)}, protocol.OK)
+	}
+	if relay.readings, err = s.readings(r); err != nil {
+		return err
+	}
+	// This is known at once, and need not cost the notebook its runner.
+	if cause := s.config.Sandbox.Offers(space); cause != nil {
+		result := protocol.Result{Verdict: protocol.Unavailable, Diagnostics: []protocol.Diagnostic{{Message: cause.Error()}}}
+		result.Notes = []string{"The space sim simulates a GPU on any machine."}
+		return relay.only(r, target, relay.readings.ending(result, space), result.Verdict)
+	}
+	claim, err := s.notebooks.Claim(r.notebookKey(sheet.Page))
 	if err != nil {
 		return err
 	}
 
 	// Nobody could stop a run whose page has gone, so going stops it.
-	relay := &relay{server: s, place: target.place, events: startStream(c, claim.Cancel)}
+	relay.events = startStream(r.Ctx, claim.Cancel)
 	go func() {
 		defer relay.events.close()
 		defer claim.Release()
-		var err error
-		if cell := target.cell(string(request.Source)); target.sheet.exercise != nil {
-			err = claim.RunProgram(cell, space, relay)
+		if sheet.Exercise != nil {
+			relay.fail(claim.RunProgram(target, relay))
 		} else {
-			err = claim.RunCell(cell, target.cellsAbove(request.Earlier, false), space, relay)
+			relay.fail(claim.RunCell(target, asked.buildsOn(sheet, cell, space), relay))
 		}
-		relay.fail(err)
 	}()
 	return nil
 }
 
-func (s *Server) stop(c *fiber.Ctx) error {
-	sheet, err := s.sheetOf(c)
+func (s *Server) stop(r *request) error {
+	sheet, err := r.sheet()
 	if err != nil {
 		return err
 	}
-	s.notebooks.Stop(notebookKey(c, sheet.page))
-	return c.SendStatus(fiber.StatusNoContent)
+	s.notebooks.Stop(r.notebookKey(sheet.Page))
+	return r.SendStatus(fiber.StatusNoContent)
 }
 
-func (s *Server) restart(c *fiber.Ctx) error {
-	sheet, err := s.sheetOf(c)
+func (s *Server) restart(r *request) error {
+	sheet, err := r.sheet()
 	if err != nil {
 		return err
 	}
-	key := notebookKey(c, sheet.page)
-	s.notebooks.Restart(key)
-	return c.JSON(s.notebooks.Standings(key))
+	s.notebooks.Restart(r.notebookKey(sheet.Page))
+	return r.JSON(s.notebooks.Standings(r.notebookKey(sheet.Page)))
 }
 
 func (s *Server) logOwnFailure(result protocol.Result) {
-	if result.Verdict.Blame() == protocol.BlameStride {
-		s.log.Error("a runner failed", "diagnostics", result.Diagnostics)
+	if result.Verdict.Blame() == protocol.BlameStride && result.Verdict != protocol.Unavailable {
+		s.config.Log.Error("a runner failed", "diagnostics", result.Diagnostics)
 	}
 }
 
-// relay passes a run on to its page as it happens, and to the store when it ends.
+// relay passes a run on to its page as it happens, and to the store when it ends. It outlives its request.
 type relay struct {
-	server *Server
-	place  store.Place
-	events *stream
+	server   *Server
+	class    store.ClassID
+	user     store.UserID
+	sheet    sheet
+	target   *lessons.Cell
+	readings readings
+	events   *stream
+}
+
+// only answers with a view, and runs nothing.
+func (r *relay) only(to *request, cell notebook.Cell, view web.View, verdict protocol.Verdict) error {
+	r.events = startStream(to.Ctx, func() {})
+	defer r.events.close()
+	r.Began(cell)
+	r.send(runEvent{Cell: cell.ID, Verdict: verdict}, view)
+	return nil
 }
 
 func (r *relay) Began(cell notebook.Cell) { r.send(runEvent{Cell: cell.ID, Began: true}, nil) }
+
+func (r *relay) Waiting(cell notebook.Cell, position int) {
+	r.send(runEvent{Cell: cell.ID, Position: &position}, nil)
+}
 
 func (r *relay) Added(cell notebook.Cell, piece notebook.Piece) {
 	if piece.Text != "" {
@@ -114,14 +164,23 @@ func (r *relay) Added(cell notebook.Cell, piece notebook.Piece) {
 }
 
 func (r *relay) Ended(cell notebook.Cell, transcript notebook.Transcript, standings map[string]notebook.Standing) {
-	r.server.logOwnFailure(transcript.Result)
+	result, place := transcript.Result, store.Place{User: r.user, Page: r.sheet.Page, Part: cell.ID}
+	r.server.logOwnFailure(result)
 	if saved, err := json.Marshal(transcript); err != nil {
 		r.fail(err)
 	} else {
-		r.server.store.SaveOutput(store.Place{User: r.place.User, Page: r.place.Page, Part: cell.ID}, saved)
+		r.server.store.SaveOutput(place, saved)
 	}
-	r.send(runEvent{Cell: cell.ID, Result: &transcript.Result, Standings: standings},
-		web.Result{Result: transcript.Result, Space: transcript.Space})
+	// Own notebooks are private, and a failure that the lesson intends is no trouble.
+	asMeant := r.target.Fails && transcript.Source == r.target.Source
+	if findings := troubles(result); r.sheet.own == nil && cell.ID == r.target.ID {
+		if asMeant {
+			findings = nil
+		}
+		r.server.store.NoteActivity(r.class, place, findings)
+	}
+	r.send(runEvent{Cell: cell.ID, Verdict: cmp.Or(result.Verdict, protocol.Internal), Standings: standings},
+		r.readings.ending(result, transcript.Space))
 }
 
 // send sends an event, with view as its HTML if there is one.

@@ -51,16 +51,10 @@ func TestEachFailureGivesAShortMessageAndServingGoesOn(t *testing.T) {
 				{answerURL, "yax.go", "package main; " + top + "func main() { " + c.statements + " }", "package main; func main() {}"},
 			} {
 				ran := s.run(c.verdict, way.url, way.source)
-				if len(ran.result.Diagnostics) == 0 {
-					t.Fatalf("%s: no diagnostic", way.file)
+				if len(ran.html) > 2000 || strings.Contains(ran.html+ran.text, "goroutine") {
+					t.Errorf("want a short message, got %s", ran.html)
 				}
-				first := ran.result.Diagnostics[0]
-				message := fmt.Sprint(ran.result.Diagnostics)
-				if len(message) > 600 || strings.Contains(message+ran.text, "goroutine") || first.File != way.file || first.Line == 0 {
-					t.Errorf("want a short message placed in %s, got %s", way.file, message)
-				}
-				contains(t, first.Message, c.want)
-				contains(t, ran.html, first.Position.String())
+				contains(t, ran.html, c.want, `data-file="`+way.file+`"`)
 				s.run(protocol.OK, way.url, way.mended)
 			}
 		})
@@ -127,6 +121,40 @@ func TestEachRunChoosesItsSpace(t *testing.T) {
 			t.Errorf("asked for %s, ran on %s", space, got)
 		}
 	}
+}
+
+func TestAnotherFamilyOfSpacesRunsEarlierCellsAgain(t *testing.T) {
+	s := startSite(t)
+	for _, step := range []struct {
+		space protocol.Space
+		cells int
+	}{{protocol.Threads, 2}, {protocol.Serial, 1}, {protocol.Sim, 2}, {protocol.Sim, 1}, {protocol.Threads, 2}} {
+		request := object{"space": step.space, "source": "import \"stride/runtime/par\"\nfmt.Print(total, \" \", par.Space())"}
+		if ran := s.startRun(secondCellURL, request).finish(protocol.OK); len(ran.began) != step.cells || ran.text != "30 "+string(step.space) {
+			t.Errorf("on %s, %v ran and printed %q", step.space, ran.began, ran.text)
+		}
+	}
+}
+
+func TestAnAbsentGPUIsExplainedAndCostsNoDefinitions(t *testing.T) {
+	s := startSite(t)
+	if s.server.offers(protocol.HIP) {
+		t.Skip("this machine has an AMD GPU")
+	}
+	s.run(protocol.OK, firstCellURL, "kept := 42")
+	contains(t, s.startRun(secondCellURL, object{"source": "1", "space": "hip"}).finish(protocol.Unavailable).html, "not available here", "sim")
+	contains(t, s.run(protocol.OK, secondCellURL, "kept").html, "42")
+}
+
+func TestToolsAndSweepsReportUnderTheCell(t *testing.T) {
+	s := startSite(t)
+	const kernel = "import \"stride/runtime/par\"\nfunc work() { par.For(\"idle\", par.IntParam(\"n\", 8), func(int) {}) }\nwork()"
+	contains(t, s.startRun(firstCellURL, object{"source": kernel, "tools": []protocol.Tool{protocol.Timer}}).finish(protocol.OK).html, "idle")
+	s.needCompiler()
+	const sweep = "//stride:sweep --size n=8,16 --repeats 3..3\npar.Benchmark(\"swept\", par.Cost{Bytes: 8}, work)"
+	ran := s.startRun(secondCellURL, object{"source": sweep, "earlier": object{"go-basics": kernel}}).finish(protocol.OK)
+	contains(t, ran.html, "sweep.json")
+	contains(t, s.expect(http.StatusBadRequest, "POST", "/api/compare", object{}), "needs a result file")
 }
 
 func TestALargeViewIsAHeatMap(t *testing.T) {

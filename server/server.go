@@ -1,10 +1,9 @@
-// Package server is the web app: it signs a reader in, serves the course's
-// pages, runs their cells and marks their answers.
+// Package server is the classroom: it signs people in, serves a course to their classes, runs their cells and keeps their marks.
 //
-// A learner's code is never parsed or run here. It goes to sandboxed runners,
-// which package notebook keeps, and what comes back is rendered by package web.
-// A handler loads, validates, acts and renders; whatever it refuses, it refuses
-// with a *fiber.Error whose message is written for the reader.
+// A learner's code is never parsed or run here. It goes to sandboxed runners, which package notebook
+// keeps, and what comes back is rendered by package web. Every route is a line of one table, which names
+// who may use it; the guard enforces that before a handler runs. A handler then loads, validates, acts
+// and renders. Whatever it refuses, it refuses with an error whose message is written for the reader.
 package server
 
 import (
@@ -14,13 +13,17 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync"
 	"time"
+	_ "time/tzdata" // a class's time zone must not depend on what the host has installed
 
-	"github.com/gofiber/fiber/v2"
-	"github.com/gofiber/fiber/v2/middleware/recover"
-
-	"stride/runtime/protocol"
 	"stride/sandbox"
+	"stride/server/auth"
+	"stride/server/course"
 	"stride/server/notebook"
 	"stride/server/store"
 	"stride/web"
@@ -29,122 +32,163 @@ import (
 // Config is what a Server needs. Start from DefaultConfig.
 type Config struct {
 	// Addr is the HOST:PORT to listen on. Port 0 picks a free one.
-	Addr    string
-	DataDir string
-	Course  *Course
+	Addr string
+	// PublicURL is the address that browsers use, if a proxy stands between.
+	PublicURL string
+	DataDir   string
+	// CourseDir is an author's folder. If it is empty, the built-in course is served.
+	CourseDir string
+	// Recover lets the printed link sign in the first administrator even though they have a password.
+	Recover bool
+	OpenID  auth.OpenIDConfig
 	Sandbox *sandbox.Sandbox
 	Runners notebook.Config
 	Log     *slog.Logger
 }
 
-// DefaultConfig lacks only a data folder, a course and a sandbox.
+// DefaultConfig lacks only a data folder and a sandbox.
 func DefaultConfig() Config {
 	limits := sandbox.DefaultLimits()
-	limits.Output = 1 << 20
+	limits.Output = 4 << 20
 	return Config{
 		Addr:    "127.0.0.1:8080",
-		Runners: notebook.Config{Limits: limits, Capacity: 16, Idle: 30 * time.Minute},
+		OpenID:  auth.OpenIDConfig{Claim: "email"},
+		Runners: notebook.Config{Limits: limits, Capacity: 128, Idle: 30 * time.Minute},
 		Log:     slog.Default(),
 	}
 }
 
-// maxRequestBytes leaves room for a cell of the largest size, its earlier text, and JSON's escapes.
-const maxRequestBytes = 8 * protocol.MaxSourceBytes
-
 // Server is the web app, listening.
 type Server struct {
-	course    *Course
-	log       *slog.Logger
+	config    Config
+	course    *course.Source
 	templates *web.Templates
 	assets    map[string]web.Asset
 
-	listener    net.Listener
-	hostName    string // as Config.Addr gave it
-	signInToken string
+	listener net.Listener
+	address  *url.URL
+	origins  *http.CrossOriginProtection
+	// startToken works for as long as the first administrator's password is startPassword.
+	startToken, startPassword string
+	hasher                    auth.Hasher
+	openID                    *auth.OpenID
+	limits                    limits
 
 	store     *store.Store
 	notebooks *notebook.Pool
 	marker    *marker
 }
 
-// Listen opens the address and the data folder. The caller must then call Serve.
-func Listen(ctx context.Context, config Config) (*Server, error) {
-	s := &Server{course: config.Course, log: config.Log, signInToken: rand.Text()}
-	var err error
+// Listen reads the course, and opens the address and the data folder. The caller must then call Serve.
+func Listen(ctx context.Context, config Config) (_ *Server, err error) {
+	s := &Server{config: config, hasher: auth.NewHasher(), limits: newLimits(), origins: http.NewCrossOriginProtection()}
+	if s.course, err = course.Open(config.CourseDir); err != nil {
+		return nil, fmt.Errorf("the course cannot be served:\n%w", err)
+	}
 	if s.templates, err = web.Parse(); err != nil {
 		return nil, fmt.Errorf("reading the templates: %w", err)
 	}
 	if s.assets, err = web.Assets(); err != nil {
 		return nil, fmt.Errorf("reading the assets: %w", err)
 	}
-	if s.hostName, _, err = net.SplitHostPort(config.Addr); err != nil {
-		return nil, fmt.Errorf("%w; give it as HOST:PORT", err)
+	if config.OpenID.Issuer != "" {
+		s.openID = auth.NewOpenID(config.OpenID)
 	}
 	if s.listener, err = net.Listen("tcp", config.Addr); err != nil {
-		return nil, fmt.Errorf("%w; choose another address with --addr", err)
+		return nil, fmt.Errorf("%w; choose another HOST:PORT with --addr", err)
 	}
-	if s.store, err = store.Open(ctx, config.DataDir, config.Log); err != nil {
+	if err = s.findAddress(); err == nil {
+		err = s.openStore(ctx)
+	}
+	if err != nil {
 		return nil, errors.Join(err, s.listener.Close())
 	}
 	s.notebooks = notebook.NewPool(config.Sandbox, config.Runners)
-	s.marker = newMarker(config, s.store)
+	s.marker = newMarker(s)
 	return s, nil
 }
 
-// Serve answers requests until ctx ends. It then ends every runner and closes the store.
-func (s *Server) Serve(ctx context.Context) error {
-	app := s.newApp()
-	served := make(chan error, 1)
-	err := s.marker.resume(ctx)
-	if err == nil {
-		go func() { served <- app.Listener(s.listener) }()
-		select {
-		case err = <-served:
-		case <-ctx.Done():
+func (s *Server) findAddress() (err error) {
+	if s.config.PublicURL == "" {
+		bound := s.listener.Addr().(*net.TCPAddr)
+		host, _, _ := net.SplitHostPort(s.config.Addr) // Listen has read it
+		if bound.IP.IsUnspecified() {
+			host = "127.0.0.1"
 		}
+		s.address = &url.URL{Scheme: "http", Host: net.JoinHostPort(host, strconv.Itoa(bound.Port))}
+		return nil
+	}
+	origin := strings.TrimSuffix(s.config.PublicURL, "/")
+	if s.address, err = url.Parse(origin); err != nil || !strings.HasPrefix(origin, "http") || s.origins.AddTrustedOrigin(origin) != nil {
+		return fmt.Errorf("give the public address with no path, as in https://stride.example.edu, not as %q", s.config.PublicURL)
+	}
+	return nil
+}
+
+func (s *Server) openStore(ctx context.Context) (err error) {
+	if s.store, err = store.Open(ctx, s.config.DataDir, s.config.Log); err != nil {
+		return err
+	}
+	first, err := s.store.User(ctx, store.FirstAdministrator)
+	if !first.Claimed() || s.config.Recover {
+		s.startToken, s.startPassword = rand.Text(), first.Password
+	}
+	if err = errors.Join(err, s.store.ReleaseLeases(ctx), s.store.Retry(ctx, 0)); err != nil {
+		return errors.Join(err, s.store.Close())
+	}
+	return nil
+}
+
+// URL is where browsers find the server.
+func (s *Server) URL() string { return s.address.String() }
+
+// StartURL signs in the first administrator, until they choose a password. It is empty if they have done so.
+func (s *Server) StartURL() string {
+	if s.startToken == "" {
+		return ""
+	}
+	return s.URL() + "/start?token=" + s.startToken
+}
+
+// Exposed says that other machines can reach the server without encryption.
+func (s *Server) Exposed() bool {
+	return !s.listener.Addr().(*net.TCPAddr).IP.IsLoopback() && s.address.Scheme != "https"
+}
+
+// Serve answers requests until ctx ends. It then ends every runner and closes the store.
+func (s *Server) Serve(ctx context.Context) (err error) {
+	app := s.newApp()
+	life, end := context.WithCancel(ctx)
+	var tasks sync.WaitGroup
+	tasks.Go(func() { s.marker.work(life) })
+	tasks.Go(func() { s.course.Follow(life, func(state *course.State) { s.reloaded(life, state) }) })
+	served := make(chan error, 1)
+	go func() { served <- app.Listener(s.listener) }()
+	select {
+	case err = <-served:
+	case <-ctx.Done():
 	}
 
 	// Ending the runs first lets their responses finish.
+	end()
 	s.notebooks.Close()
-	s.marker.close()
+	tasks.Wait()
 	// This can only time out, on a client that has stalled; and it may have closed the listener already.
 	_ = app.ShutdownWithTimeout(time.Second)
 	_ = s.listener.Close()
 	return errors.Join(err, s.store.Close())
 }
 
-func (s *Server) newApp() *fiber.App {
-	app := fiber.New(fiber.Config{
-		DisableStartupMessage: true,
-		// Otherwise the strings of a request point into buffers that the next one reuses.
-		Immutable:     true,
-		CaseSensitive: true,
-		BodyLimit:     maxRequestBytes,
-		// Other programs on localhost add their cookies to ours.
-		ReadBufferSize: 32 << 10,
-		ReadTimeout:    time.Minute,
-		IdleTimeout:    5 * time.Minute,
-		ErrorHandler:   s.showError,
-	})
-	app.Use(recover.New(recover.Config{EnableStackTrace: true}), securityHeaders)
-	app.Get("/healthz", func(c *fiber.Ctx) error { return c.SendString("ok\n") })
-	app.Use(s.checkHost, checkOrigin)
-	app.Get("/static/*", s.sendAsset)
-	app.Get("/sign-in", s.signIn)
-
-	// Every route below this line needs a session.
-	app.Use(s.requireSession)
-	app.Post("/sign-out", s.signOut)
-	app.Get("/", s.showHome)
-	app.Get("/lessons/:slug", s.showLesson)
-	app.Get("/exercises/:slug", s.showExercise)
-	app.Get("/exercises/:slug/attempts", s.showAttempts)
-	app.Post("/exercises/:slug/attempts", s.submit)
-	app.Post("/:kind/:slug/stop", s.stop)
-	app.Post("/:kind/:slug/restart", s.restart)
-	app.Put("/:kind/:slug/cells/:cell/draft", s.saveDraft)
-	app.Post("/:kind/:slug/cells/:cell/run", s.run)
-	app.Post("/:kind/:slug/cells/:cell/help", s.help)
-	app.Use(func(*fiber.Ctx) error { return notFound() })
-	return app
+func (s *Server) reloaded(ctx context.Context, state *course.State) {
+	for _, mistake := range state.Mistakes {
+		s.config.Log.Warn(mistake)
+	}
+	if state.Mistakes != nil {
+		return
+	}
+	s.config.Log.Info("the course has been reloaded")
+	// The author may have mended what kept answers from being marked.
+	if err := s.store.Retry(ctx, 0); err != nil && ctx.Err() == nil {
+		s.config.Log.Error("queueing parked answers", "error", err)
+	}
 }

@@ -1,16 +1,16 @@
 package server
 
 import (
-	"bytes"
-	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
-	"net/http/cookiejar"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -20,12 +20,16 @@ import (
 	"stride/runtime/protocol"
 	"stride/runtime/runner"
 	"stride/sandbox"
+	"stride/server/course"
 	"stride/server/notebook"
+	"stride/server/store"
 )
 
 const (
-	lessonURL   = "/lessons/views-and-spaces"
-	exerciseURL = "/exercises/yax"
+	classURL1   = "/classes/1"
+	lessonURL   = classURL1 + "/lessons/views-and-spaces"
+	exerciseURL = classURL1 + "/exercises/yax"
+	termsURL    = classURL1 + "/schedule/exercises/yax"
 	answerURL   = exerciseURL + "/cells/answer"
 	// firstCellURL is a cell that builds on no other.
 	firstCellURL = lessonURL + "/cells/go-basics"
@@ -44,9 +48,9 @@ func check(t testing.TB, err error) {
 	}
 }
 
-// site is a real server on loopback, and a client that has signed in to it.
+// site is a real server on loopback, and a client that has signed in to it as the first administrator.
 type site struct {
-	client
+	*client
 	config Config
 	server *Server
 	stop   func()
@@ -58,16 +62,14 @@ func startSite(t testing.TB, changes ...func(*Config)) *site {
 	config.Addr, config.DataDir = "127.0.0.1:0", t.TempDir()
 	config.Runners.Limits.Time = 2 * time.Minute // other packages' tests share the cores
 	config.Log = slog.New(slog.NewTextHandler(t.Output(), nil))
-	var err error
-	config.Course, err = BuiltInCourse()
-	check(t, err)
 	withSandbox(t, sandbox.Config{})(&config)
 	for _, change := range changes {
 		change(&config)
 	}
-	s := &site{client: newClient(t), config: config}
+	s := &site{client: newClient(t, ""), config: config}
 	s.start()
-	s.signIn(s.server.SignInURL())
+	s.base = s.server.URL()
+	s.get(strings.TrimPrefix(s.server.StartURL(), s.base))
 	return s
 }
 
@@ -79,6 +81,21 @@ func withSandbox(t testing.TB, box sandbox.Config) func(*Config) {
 		config.Sandbox, err = sandbox.New(box)
 		need.NoError(t, err)
 	}
+}
+
+// withCourse serves a folder that holds the given files, in which ~ stands for a backtick.
+func withCourse(t testing.TB, files map[string]string) func(*Config) {
+	return func(config *Config) {
+		config.CourseDir = t.TempDir()
+		for name, text := range files {
+			writeFile(t, config.CourseDir, name, text)
+		}
+	}
+}
+
+func writeFile(t testing.TB, dir, name, text string) {
+	check(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
+	check(t, os.WriteFile(filepath.Join(dir, name), []byte(strings.ReplaceAll(text, "~", "`")), 0o644))
 }
 
 // start starts the server; after a stop, at the same address and on the same data.
@@ -102,61 +119,51 @@ func (s *site) start(prepare ...func(*Server)) {
 	s.t.Cleanup(s.stop)
 }
 
-type client struct {
-	t    testing.TB
-	http *http.Client
-	base string
+// enrol puts somebody on a roster, and signs them in without the cost of a password.
+func (s *site) enrol(class, name string, role store.Role) *client {
+	s.t.Helper()
+	login := fmt.Sprintf("u%x@example.edu", sha256.Sum256([]byte(name)))[52:]
+	s.post(class+"/members", "name", name, "login", login, "role", string(role))
+	return s.as(login)
 }
 
-func newClient(t testing.TB) client {
-	jar, err := cookiejar.New(nil)
-	check(t, err)
-	return client{t: t, http: &http.Client{Jar: jar, Transport: &http.Transport{}}}
+func (s *site) as(login string) *client {
+	s.t.Helper()
+	user, err := s.server.store.UserByLogin(s.t.Context(), login)
+	check(s.t, err)
+	token, err := s.server.store.StartSession(s.t.Context(), user.ID, time.Now().Add(time.Hour))
+	check(s.t, err)
+	c := newClient(s.t, s.base)
+	c.id, c.login = fmt.Sprint(user.ID), login
+	c.http.Jar.SetCookies(c.address(), []*http.Cookie{{Name: s.server.cookieName(sessionCookie), Value: token}})
+	return c
 }
 
-func (c *client) signIn(link string) {
-	c.t.Helper()
-	base, path, _ := strings.Cut(link, "/sign-in")
-	c.base = base
-	c.expect(http.StatusOK, "GET", "/sign-in"+path, nil)
+func (s *site) sheet(address string) *course.Sheet {
+	return s.server.course.State().Sheet(strings.TrimPrefix(address, classURL1+"/"))
 }
 
-// open sends body as JSON. Headers come in pairs of name and value.
-func (c *client) open(method, path string, body any, headers ...string) *http.Response {
-	c.t.Helper()
-	var encoded []byte
-	if body != nil {
-		var err error
-		encoded, err = json.Marshal(body)
-		check(c.t, err)
+func (s *site) solution() string { return string(s.sheet(exerciseURL).Exercise.Solution.Source) }
+
+// wrongAnswer returns a known wrong answer to yax.
+func (s *site) wrongAnswer(name string) string {
+	for _, file := range s.sheet(exerciseURL).Exercise.Wrong {
+		if filepath.Base(file.Name) == name {
+			return string(file.Source)
+		}
 	}
-	request, err := http.NewRequest(method, c.base+path, bytes.NewReader(encoded))
-	check(c.t, err)
-	for i := 0; i < len(headers); i += 2 {
-		request.Header.Set(headers[i], headers[i+1])
-	}
-	request.Host = cmp.Or(request.Header.Get("Host"), request.Host)
-	response, err := c.http.Do(request)
-	check(c.t, err)
-	return response
+	s.t.Fatalf("yax has no wrong answer %s", name)
+	return ""
 }
 
-// expect returns the body of a response that must have the given status.
-func (c *client) expect(status int, method, path string, body any, headers ...string) string {
-	c.t.Helper()
-	response := c.open(method, path, body, headers...)
-	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
-	check(c.t, err)
-	if response.StatusCode != status {
-		c.t.Fatalf("%s %s %q: status %d, want %d: %.300s", method, path, headers, response.StatusCode, status, text)
+// eventually waits for something that happens in the background.
+func eventually(t testing.TB, what string, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); !done(); time.Sleep(15 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("still waiting for %s", what)
+		}
 	}
-	return string(text)
-}
-
-func (c *client) get(path string) string {
-	c.t.Helper()
-	return c.expect(http.StatusOK, "GET", path, nil)
 }
 
 type object = map[string]any
@@ -170,7 +177,7 @@ type run struct {
 	began []string
 	// These are of the cell that began last.
 	text, html string
-	result     protocol.Result
+	verdict    protocol.Verdict
 	standings  map[string]notebook.Standing
 }
 
@@ -198,8 +205,8 @@ func (r *run) next() bool {
 		r.began, r.text, r.html = append(r.began, event.Cell), "", ""
 	}
 	r.text, r.html = r.text+event.Text, r.html+event.HTML
-	if event.Result != nil {
-		r.result, r.standings = *event.Result, event.Standings
+	if event.Verdict != "" {
+		r.verdict, r.standings = event.Verdict, event.Standings
 	}
 	return true
 }
@@ -209,7 +216,7 @@ func (r *run) untilOutput() *run {
 	r.t.Helper()
 	for r.text == "" {
 		if !r.next() {
-			r.t.Fatalf("the run ended with no output: %+v", r.result)
+			r.t.Fatalf("the run ended with no output: %s", r.html)
 		}
 	}
 	return r
@@ -221,8 +228,8 @@ func (r *run) finish(want protocol.Verdict) *run {
 	defer r.body.Close()
 	for r.next() {
 	}
-	if r.result.Verdict != want {
-		r.t.Fatalf("cells %v: got %+v, want the verdict %s", r.began, r.result, want)
+	if r.verdict != want {
+		r.t.Fatalf("cells %v: got %s, want %s: %s", r.began, r.verdict, want, r.html)
 	}
 	return r
 }
@@ -236,7 +243,18 @@ func contains(t testing.TB, text string, wanted ...string) {
 	t.Helper()
 	for _, want := range wanted {
 		if !strings.Contains(text, want) {
-			t.Errorf("no %q in %.2000q", want, text)
+			t.Errorf("no %q in %.3000s", want, mainOf(text))
 		}
 	}
 }
+
+func lacks(t testing.TB, text string, unwanted ...string) {
+	t.Helper()
+	for _, secret := range unwanted {
+		if at := strings.Index(text, secret); at >= 0 {
+			t.Errorf("%q is in %.400s", secret, text[max(at-200, 0):])
+		}
+	}
+}
+
+func mainOf(page string) string { return page[max(strings.Index(page, "<main"), 0):] }

@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
@@ -19,35 +21,37 @@ import (
 )
 
 // patience bounds one step in the browser, on a machine that is busy with other tests.
-const patience = 90 * time.Second
+const patience = 60 * time.Second
 
 // tab is a page of a real browser.
 type tab struct {
 	t    *testing.T
 	ctx  context.Context
 	site *site
+	// offline is set while the test provokes failed requests.
+	offline *atomic.Bool
 }
 
 // withEachEditor runs a test against a server with CodeMirror, and one without.
 func withEachEditor(t *testing.T, test func(*testing.T, *tab)) {
-	t.Run("CodeMirror", func(t *testing.T) { test(t, startBrowser(t, startBundledSite(t))) })
+	t.Run("CodeMirror", func(t *testing.T) { test(t, startBrowser(t, startBundledSite(t)).administer()) })
 	t.Run("plain", func(t *testing.T) {
 		s := startSite(t)
 		s.stop()
 		s.start(func(server *Server) { delete(server.assets, web.BundlePath) })
-		test(t, startBrowser(t, s))
+		test(t, startBrowser(t, s).administer())
 	})
 }
 
-func startBundledSite(t *testing.T) *site {
-	s := startSite(t)
+func startBundledSite(t *testing.T, changes ...func(*Config)) *site {
+	s := startSite(t, changes...)
 	if _, bundled := s.server.assets[web.BundlePath]; !bundled {
 		need.NoError(t, errors.New("the editor is not bundled; run make"))
 	}
 	return s
 }
 
-// startBrowser returns a tab that has signed in.
+// startBrowser returns a tab of a new browser, in which nobody has signed in.
 func startBrowser(t *testing.T, s *site) *tab {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(need.Program(t, "chromium")), chromedp.WindowSize(1400, 900), chromedp.DisableGPU,
@@ -57,9 +61,21 @@ func startBrowser(t *testing.T, s *site) *tab {
 	}
 	ctx, cancel := chromedp.NewExecAllocator(context.Background(), options...)
 	t.Cleanup(cancel)
-	first := (&tab{t: t, ctx: ctx, site: s}).another()
-	first.do(chromedp.Navigate(s.server.SignInURL()))
-	return first
+	return (&tab{t: t, ctx: ctx, site: s, offline: new(atomic.Bool)}).another()
+}
+
+// administer signs in by the printed link.
+func (b *tab) administer() *tab {
+	b.do(chromedp.Navigate(b.site.server.StartURL()))
+	return b
+}
+
+// become takes over a client's session.
+func (b *tab) become(c *client) *tab {
+	cookie := c.session()
+	_, err := chromedp.Call(b.ctx, network.SetCookie, network.SetCookieParams{Name: cookie.Name, Value: cookie.Value, URL: b.site.base})
+	check(b.t, err)
+	return b
 }
 
 // another opens a tab of the same browser. Whatever a script or the security policy complains of fails the test.
@@ -71,8 +87,7 @@ func (b *tab) another() *tab {
 	go func() {
 		defer close(heard)
 		for message, err := range messages {
-			// Tests provoke failed requests on purpose.
-			if err == nil && message.Source != "network" && (message.IsException() || message.Type == chromedp.ConsoleError) {
+			if err == nil && (message.Source != "network" || !b.offline.Load()) && (message.IsException() || message.Type == chromedp.ConsoleError) {
 				b.t.Errorf("the console says: %v", message)
 			}
 		}
@@ -89,7 +104,7 @@ func (b *tab) another() *tab {
 		cancel()
 		<-heard
 	})
-	return &tab{t: b.t, ctx: ctx, site: b.site}
+	return &tab{t: b.t, ctx: ctx, site: b.site, offline: b.offline}
 }
 
 func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
@@ -102,19 +117,24 @@ func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 // eval returns the value of a script, whose %s are filled with quoted strings.
 func (b *tab) eval(script string, args ...any) string {
 	b.t.Helper()
+	value, err := b.tryEval(script, args...)
+	check(b.t, err)
+	return value
+}
+
+// tryEval fails if the page is replaced meanwhile.
+func (b *tab) tryEval(script string, args ...any) (string, error) {
 	for i, arg := range args {
 		quoted, _ := json.Marshal(arg)
 		args[i] = quoted
 	}
 	ctx, cancel := context.WithTimeout(b.ctx, patience)
 	defer cancel()
-	value, err := chromedp.Run(ctx, chromedp.Evaluate[string](
+	return chromedp.Run(ctx, chromedp.Evaluate[string](
 		"(async () => String(await ("+fmt.Sprintf(script, args...)+")))()", chromedp.EvalAwaitPromise))
-	check(b.t, err)
-	return value
 }
 
-// visit loads a page with cells.
+// visit loads a page, and waits for its scripts.
 func (b *tab) visit(path string) {
 	b.t.Helper()
 	b.do(chromedp.Navigate(b.site.base + path))
@@ -124,12 +144,13 @@ func (b *tab) visit(path string) {
 // see waits until an element is there and shows the text.
 func (b *tab) see(selector, text string) {
 	b.t.Helper()
-	const shown = `[...document.querySelectorAll(%s)].filter(e => e.checkVisibility()).map(e => e.value || e.innerText)`
-	for deadline := time.Now().Add(patience); b.eval(shown+`.some(s => s.includes(%s))`, selector, text) != "true"; {
-		if time.Now().After(deadline) {
-			b.t.Fatalf("%s never showed %q; it shows %q", selector, text, b.eval(shown, selector))
+	const shown = `[...document.querySelectorAll(%s)].filter(e => e.checkVisibility()).map(e => e.matches("input, textarea") ? e.value : e.innerText ?? e.textContent)`
+	for deadline := time.Now().Add(patience); ; time.Sleep(20 * time.Millisecond) {
+		if seen, _ := b.tryEval(shown+`.some(s => s.includes(%s))`, selector, text); seen == "true" {
+			return
+		} else if time.Now().After(deadline) {
+			b.t.Fatalf("%s never showed %q; it shows %q on %.600s", selector, text, b.eval(shown, selector), b.eval(`document.body.innerText`))
 		}
-		time.Sleep(20 * time.Millisecond)
 	}
 }
 
@@ -164,6 +185,36 @@ func (b *tab) write(cell, text string) {
 	b.do(chromedp.KeyEvent("a", chromedp.KeyModifiers(chromedp.ModifierCtrl)))
 	_, err := chromedp.Call(b.ctx, input.InsertText, input.InsertTextParams{Text: text})
 	check(b.t, err)
+}
+
+// fill gives fields their values, in pairs of selector and value.
+func (b *tab) fill(pairs ...string) {
+	b.t.Helper()
+	for i := 0; i < len(pairs); i += 2 {
+		b.see(pairs[i], "")
+		b.eval(`(e => (e.value = %s, e.dispatchEvent(new Event("input", {bubbles: true}))))(document.querySelector(%s))`, pairs[i+1], pairs[i])
+	}
+}
+
+func (b *tab) choose(selector, name, content string) {
+	b.t.Helper()
+	b.eval(`(files => (files.items.add(new File([%s], %s)), document.querySelector(%s).files = files.files))(new DataTransfer)`, content, name, selector)
+}
+
+// follow clicks something that leads to a new page, and waits for that.
+func (b *tab) follow(selector string) {
+	b.t.Helper()
+	b.eval(`delete document.body.dataset.ready`)
+	b.click(selector)
+	b.see("body[data-ready]", "")
+}
+
+// link follows the link with just this text.
+func (b *tab) link(text string) {
+	b.t.Helper()
+	b.see("a", text)
+	b.eval(`[...document.links].find(a => a.checkVisibility() && a.innerText.trim() === %s).dataset.chosen = 1`, text)
+	b.follow("a[data-chosen]")
 }
 
 func (b *tab) front() {

@@ -11,13 +11,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"html/template"
+	"io"
 	"io/fs"
 	"path"
+	"reflect"
 	"strings"
 
 	"stride/grader/plot"
-	"stride/lessons"
-	"stride/runtime/protocol"
 )
 
 //go:embed templates static
@@ -26,8 +26,8 @@ var files embed.FS
 // BundlePath is the address of CodeMirror, if make bundled it before the build.
 const BundlePath = "/static/bundle/codemirror.js"
 
-// View is a page or a fragment, which knows its template.
-type View interface{ templateName() string }
+// View is a page or a fragment. Its template has the name of its type, with a small first letter.
+type View any
 
 // Templates renders views. It is safe for concurrent use.
 type Templates struct{ set *template.Template }
@@ -36,22 +36,26 @@ type Templates struct{ set *template.Template }
 func Parse() (*Templates, error) {
 	set, err := template.New("").Funcs(template.FuncMap{
 		"json":     toJSON,
-		"markdown": lessons.Render,
-		"spaces":   protocol.Spaces,
 		"headline": headline,
 		"duration": duration,
 		"bytes":    byteSize,
 		"grouped":  func(n int64) string { return plot.Number(float64(n)) },
 		"plusOne":  func(n int) int { return n + 1 },
-	}).Funcs(figureFuncs()).Funcs(simulationFuncs()).ParseFS(files, "templates/*.html")
+	}).Funcs(pageFuncs()).Funcs(figureFuncs()).Funcs(simulationFuncs()).ParseFS(files, "templates/*.html")
 	return &Templates{set}, err
 }
 
 // Render returns a view's HTML.
 func (t *Templates) Render(view View) (string, error) {
 	var html strings.Builder
-	err := t.set.ExecuteTemplate(&html, view.templateName(), view)
+	err := t.Write(&html, view)
 	return html.String(), err
+}
+
+// Write writes a view's HTML. After an error, part of it may have been written.
+func (t *Templates) Write(w io.Writer, view View) error {
+	name := reflect.TypeOf(view).Name()
+	return t.set.ExecuteTemplate(w, strings.ToLower(name[:1])+name[1:], view)
 }
 
 func toJSON(value any) (string, error) {

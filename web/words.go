@@ -16,6 +16,10 @@ func headline(verdict protocol.Verdict) string {
 		return "The code has an error, so it did not run"
 	case protocol.Panicked:
 		return "The code failed while running"
+	case protocol.Flawed:
+		return "The simulated GPU found a fault"
+	case protocol.Unavailable:
+		return "That space is not available here"
 	case protocol.Interrupted:
 		return "Stopped"
 	}

@@ -3,21 +3,25 @@ package notebook
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
+	"stride/grader/measure"
 	"stride/runtime/protocol"
 	"stride/sandbox"
 )
 
-// Cell is a piece of source, with the ID under which the page knows it.
+// Cell is a job, with the ID under which the page knows it.
 type Cell struct {
-	ID   string
-	File protocol.File
+	ID  string
+	Job protocol.Job
 }
 
 // Watcher is told of a run as it goes, on the caller's goroutine.
 type Watcher interface {
 	Began(cell Cell)
+	// Waiting gives the cell's place in the queue for a GPU, and 0 when its turn has come.
+	Waiting(cell Cell, position int)
 	Added(cell Cell, piece Piece)
 	Ended(cell Cell, transcript Transcript, standings map[string]Standing)
 }
@@ -25,6 +29,8 @@ type Watcher interface {
 // Claim is the right to run something in a notebook. A Stop that comes after the claim ends the run, even before it has begun.
 type Claim struct {
 	notebook *notebook
+	running  chan struct{}
+	lab      measure.Lab
 	ctx      context.Context
 	cancel   context.CancelFunc
 	release  func()
@@ -39,85 +45,115 @@ func (c *Claim) Release() {
 	c.release()
 }
 
-// Warm starts the runner ahead of need. A failure will recur, and be reported, at the first run.
-func (c *Claim) Warm() { _, _ = c.notebook.liveRunner() }
+// Warm starts a runner ahead of need. A failure will recur, and be reported, at the first run.
+func (c *Claim) Warm() { _, _ = c.notebook.liveRunner("") }
 
-// inTurn calls run when the notebook is free, unless the claim is stopped first.
-func (c *Claim) inTurn(run func(*sandbox.Runner)) error {
+// holding calls act once it has put a token in the channel, unless the claim is stopped first.
+func (c *Claim) holding(tokens chan struct{}, act func() error) error {
 	select {
-	case c.notebook.turn <- struct{}{}:
-		defer func() { <-c.notebook.turn }()
+	case tokens <- struct{}{}:
+		defer func() { <-tokens }()
 	case <-c.ctx.Done():
 	}
 	if c.ctx.Err() != nil {
 		return nil
 	}
-	runner, err := c.notebook.liveRunner()
-	if err == nil {
-		run(runner)
-	}
-	return err
+	return act()
+}
+
+// inTurn calls run with a runner for the cells' space, when the notebook is free and its user has few enough other runs.
+func (c *Claim) inTurn(cells []Cell, run func(*sandbox.Runner)) error {
+	return c.holding(c.notebook.turn, func() error {
+		return c.holding(c.running, func() error {
+			c.notebook.forgetIfRenamed(cells)
+			runner, err := c.notebook.liveRunner(cells[0].Job.Space)
+			if err == nil {
+				run(runner)
+			}
+			return err
+		})
+	})
 }
 
 // RunCell runs target, after those of the cells that it builds on whose definitions the runner lacks.
-func (c *Claim) RunCell(target Cell, buildsOn []Cell, space protocol.Space, watcher Watcher) error {
-	return c.inTurn(func(runner *sandbox.Runner) {
+// They must all be for one space. If that needs another kind of runner, the notebook starts afresh.
+func (c *Claim) RunCell(target Cell, buildsOn []Cell, watcher Watcher) error {
+	// A sweep defines nothing, and runs what it builds on in runners of its own.
+	buildsOn = slices.DeleteFunc(slices.Clone(buildsOn), isSweep)
+	return c.inTurn(append(slices.Clone(buildsOn), target), func(runner *sandbox.Runner) {
 		var failed []string
+		if isSweep(target) {
+			for _, cell := range buildsOn {
+				c.lab.Above = append(c.lab.Above, cell.Job.File)
+			}
+			buildsOn = nil
+		}
 		for _, cell := range buildsOn {
 			missing, worthRunning := c.notebook.missing(cell)
 			if worthRunning {
-				missing = c.runCell(runner, cell, space, failed, watcher) != protocol.OK
+				missing = c.runCell(runner, cell, failed, watcher) != protocol.OK
 			}
 			if c.ctx.Err() != nil || !runner.Alive() {
 				return
 			}
 			if missing {
-				failed = append(failed, cell.File.Name)
+				failed = append(failed, cell.Job.File.Name)
 			}
 		}
-		c.runCell(runner, target, space, failed, watcher)
+		c.runCell(runner, target, failed, watcher)
 	})
 }
 
-func (c *Claim) runCell(runner *sandbox.Runner, cell Cell, space protocol.Space, failed []string, watcher Watcher) protocol.Verdict {
-	transcript := c.transcribe(runner, protocol.Cell, cell, space, watcher)
+func isSweep(cell Cell) bool { return measure.IsSweep(cell.Job.File.Source) }
+
+func (c *Claim) runCell(runner *sandbox.Runner, cell Cell, failed []string, watcher Watcher) protocol.Verdict {
+	transcript := c.transcribe(runner, cell, watcher)
 	result := &transcript.Result
 	if result.Verdict == protocol.Rejected && len(failed) > 0 {
 		result.Notes = append(result.Notes, fmt.Sprintf(
 			"This cell may need something from %s, which did not finish. Mend or reset what failed, and run it.",
 			strings.Join(failed, " or ")))
 	}
-	if !runner.Alive() {
+	if !runner.Alive() && result.Verdict != protocol.Unavailable {
 		result.Notes = append(result.Notes,
 			"The notebook has been restarted. The next cell that you run will first run those above it again.")
 	}
-	c.notebook.record(cell.ID, lastRun{runner: runner, file: cell.File, verdict: result.Verdict}, result.Stale)
+	c.notebook.record(cell.ID, lastRun{runner: runner, file: cell.Job.File, space: cell.Job.Space, verdict: result.Verdict}, result.Stale)
 	watcher.Ended(cell, transcript, c.notebook.standings())
 	return result.Verdict
 }
 
-// RunProgram runs a whole program. That uses up the runner, so the next is started at once.
-func (c *Claim) RunProgram(program Cell, space protocol.Space, watcher Watcher) error {
-	return c.inTurn(func(runner *sandbox.Runner) {
-		watcher.Ended(program, c.transcribe(runner, protocol.Program, program, space, watcher), nil)
-		c.notebook.dropRunner()
-		c.Warm()
+// RunProgram runs a whole program. That uses up the runner, so the next is started at once, unless it would hold a GPU.
+func (c *Claim) RunProgram(program Cell, watcher Watcher) error {
+	return c.inTurn([]Cell{program}, func(runner *sandbox.Runner) {
+		watcher.Ended(program, c.transcribe(runner, program, watcher), nil)
+		if c.notebook.dropRunner(); !program.Job.Space.NeedsGPU() {
+			_, _ = c.notebook.liveRunner(program.Job.Space) // as in Warm
+		}
 	})
 }
 
-func (c *Claim) transcribe(runner *sandbox.Runner, kind protocol.JobKind, cell Cell, space protocol.Space, watcher Watcher) Transcript {
+func (c *Claim) transcribe(runner *sandbox.Runner, cell Cell, watcher Watcher) Transcript {
 	watcher.Began(cell)
 	scribe := scribe{added: func(piece Piece) { watcher.Added(cell, piece) }}
-	job := protocol.Job{Kind: kind, File: cell.File, Space: space, Tools: []protocol.Tool{protocol.MemoryHighWater}}
-	result := runner.Run(c.ctx, job, scribe.note)
-	return Transcript{Source: string(cell.File.Source), Space: space, Pieces: scribe.finish(), Result: result}
+	result := measure.Run(c.ctx, c.lab, cell.Job, func(report protocol.Report) {
+		if report.Waiting != nil {
+			watcher.Waiting(cell, report.Waiting.Position)
+		}
+		scribe.note(report)
+	}, runner.Run)
+	return Transcript{Source: string(cell.Job.File.Source), Space: cell.Job.Space, Pieces: scribe.finish(), Result: result}
 }
 
-// Ask answers an editor's question about file.
+// Ask answers an editor's question about file. It does not wait for the user's runs.
 func (c *Claim) Ask(file protocol.File, question protocol.Question) (protocol.Result, error) {
 	result := protocol.Result{Verdict: protocol.Interrupted}
-	err := c.inTurn(func(runner *sandbox.Runner) {
-		result = runner.Run(c.ctx, protocol.Job{Kind: protocol.Editor, File: file, Question: &question}, nil)
+	err := c.holding(c.notebook.turn, func() error {
+		runner, err := c.notebook.liveRunner("")
+		if err == nil {
+			result = runner.Run(c.ctx, protocol.Job{Kind: protocol.Editor, File: file, Question: &question}, nil)
+		}
+		return err
 	})
 	return result, err
 }

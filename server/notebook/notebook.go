@@ -1,6 +1,7 @@
 package notebook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -26,6 +27,7 @@ const (
 type lastRun struct {
 	runner  *sandbox.Runner
 	file    protocol.File
+	space   protocol.Space
 	verdict protocol.Verdict
 	stale   bool
 }
@@ -37,6 +39,7 @@ type notebook struct {
 
 	mu        sync.Mutex
 	runner    *sandbox.Runner
+	space     protocol.Space // that the runner was started for
 	cells     map[string]*lastRun
 	stopped   context.Context
 	interrupt context.CancelFunc
@@ -84,22 +87,44 @@ func (n *notebook) dropRunner() {
 	}
 }
 
-// liveRunner returns the runner, which it replaces if it has died.
-func (n *notebook) liveRunner() (*sandbox.Runner, error) {
+// shareRunner says whether one runner can serve both spaces.
+func shareRunner(a, b protocol.Space) bool {
+	return a == b || a.Family() == protocol.CPUFamily && b.Family() == protocol.CPUFamily
+}
+
+// liveRunner returns the runner, which it replaces if it has died or cannot serve space. Any runner serves the empty space.
+func (n *notebook) liveRunner(space protocol.Space) (*sandbox.Runner, error) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if n.closed {
 		return nil, errors.New("the server is shutting down")
 	}
 	if n.runner != nil {
-		if n.runner.Alive() {
+		if n.runner.Alive() && (space == "" || shareRunner(n.space, space)) {
 			return n.runner, nil
 		}
 		n.runner.Close()
 	}
 	var err error
-	n.runner, err = n.box.Start(n.limits, protocol.Threads)
+	n.space = cmp.Or(space, protocol.Threads)
+	n.runner, err = n.box.Start(n.limits, n.space)
 	return n.runner, err
+}
+
+// forgetIfRenamed drops the runner if an author has moved cells since they ran, since it tells them apart by name.
+func (n *notebook) forgetIfRenamed(cells []Cell) {
+	n.mu.Lock()
+	renamed := false
+	for id, last := range n.cells {
+		renamed = renamed || slices.ContainsFunc(cells, func(cell Cell) bool { return (cell.ID == id) != (cell.Job.File.Name == last.file.Name) })
+	}
+	if renamed {
+		clear(n.cells)
+	}
+	n.mu.Unlock()
+	if renamed {
+		n.dropRunner()
+	}
 }
 
 func (n *notebook) record(id string, run lastRun, stale []string) {
@@ -125,8 +150,8 @@ func (n *notebook) missing(cell Cell) (missing, worthRunning bool) {
 	if last.verdict == protocol.OK {
 		return !present, !present
 	}
-	edited := !slices.Equal(last.file.Source, cell.File.Source)
-	mayDiffer := !present && last.verdict.Blame() != protocol.BlameLimit
+	edited := !slices.Equal(last.file.Source, cell.Job.File.Source)
+	mayDiffer := !present && (last.verdict.Blame() != protocol.BlameLimit || !shareRunner(last.space, n.space))
 	return true, edited || mayDiffer || last.verdict == protocol.Rejected
 }
 

@@ -34,7 +34,7 @@ func claim(t *testing.T, pool *Pool, user int64) (*Claim, *sandbox.Runner) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	runner, err := claim.notebook.liveRunner()
+	runner, err := claim.notebook.liveRunner("")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -85,9 +85,23 @@ func TestAStopEndsAClaimThatHasNotBegun(t *testing.T) {
 	defer waiting.Release()
 	pool.Stop(Key{User: 1})
 	// The nil watcher would panic if the cell began.
-	if err := waiting.RunCell(Cell{}, nil, protocol.Serial, nil); err != nil {
+	if err := waiting.RunCell(Cell{}, nil, nil); err != nil {
 		t.Error(err)
 	}
+}
+
+func TestOneUserCannotTakeThePool(t *testing.T) {
+	pool := newPool(t, maxOpenEach+1, time.Hour)
+	for page := range maxOpenEach + 1 {
+		held, err := pool.Claim(Key{User: 1, Page: fmt.Sprint(page)})
+		if errors.Is(err, ErrBusy) != (page == maxOpenEach) {
+			t.Fatalf("notebook %d: %v", page, err)
+		} else if err == nil {
+			defer held.Release()
+		}
+	}
+	other, _ := claim(t, pool, 2)
+	other.Release()
 }
 
 func transcribe(text string, chunk int) (streamed string, pieces []Piece) {

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"stride/grader/measure"
 	"stride/sandbox"
 )
 
@@ -33,8 +34,12 @@ type Config struct {
 // ErrBusy says that there is no room for another run just now.
 var ErrBusy = errors.New("too many runs are in progress")
 
-// maxClaims bounds the runs that may wait for one notebook.
-const maxClaims = 16
+// These keep one user from taking the whole pool, or every core.
+const (
+	maxClaims      = 16 // that may wait for one notebook
+	maxOpenEach    = 5
+	maxRunningEach = 2
+)
 
 // Pool holds the open notebooks. It is safe for concurrent use.
 type Pool struct {
@@ -49,6 +54,8 @@ type Pool struct {
 
 type entry struct {
 	*notebook
+	// running has a token for each run of the same user, whose notebooks share it.
+	running  chan struct{}
 	claims   int
 	lastUsed time.Time
 	expiry   *time.Timer
@@ -64,8 +71,13 @@ func (p *Pool) Claim(key Key) (*Claim, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	held := p.open[key]
-	if held == nil && !p.closed && p.makeRoom() {
-		held = &entry{notebook: newNotebook(p.box, p.config.Limits)}
+	if held == nil && !p.closed && p.makeRoom(key.User) {
+		held = &entry{notebook: newNotebook(p.box, p.config.Limits), running: make(chan struct{}, maxRunningEach)}
+		for other, theirs := range p.open {
+			if other.User == key.User {
+				held.running = theirs.running
+			}
+		}
 		held.expiry = time.AfterFunc(p.config.Idle, func() { p.expire(key) })
 		p.open[key] = held
 	}
@@ -75,7 +87,10 @@ func (p *Pool) Claim(key Key) (*Claim, error) {
 	held.claims++
 	p.tasks.Add(1)
 	ctx, cancel := context.WithCancel(held.untilStop())
-	return &Claim{notebook: held.notebook, ctx: ctx, cancel: cancel, release: func() { p.release(held) }}, nil
+	return &Claim{
+		notebook: held.notebook, running: held.running, lab: measure.Lab{Box: p.box, Limits: p.config.Limits},
+		ctx: ctx, cancel: cancel, release: func() { p.release(held) },
+	}, nil
 }
 
 func (p *Pool) release(held *entry) {
@@ -89,15 +104,21 @@ func (p *Pool) release(held *entry) {
 	p.tasks.Done()
 }
 
-// makeRoom closes the notebook that has been idle longest, if the pool is full.
-func (p *Pool) makeRoom() bool {
-	if len(p.open) < p.config.Capacity {
+// makeRoom closes the notebook that has been idle longest: one of the user's own if they have their share, or anybody's if the pool is full.
+func (p *Pool) makeRoom(user int64) bool {
+	own := 0
+	for key := range p.open {
+		if key.User == user {
+			own++
+		}
+	}
+	if own < maxOpenEach && len(p.open) < p.config.Capacity {
 		return true
 	}
 	var oldest *entry
 	var oldestKey Key
 	for key, held := range p.open {
-		if held.claims == 0 && (oldest == nil || held.lastUsed.Before(oldest.lastUsed)) {
+		if held.claims == 0 && (own < maxOpenEach || key.User == user) && (oldest == nil || held.lastUsed.Before(oldest.lastUsed)) {
 			oldest, oldestKey = held, key
 		}
 	}

@@ -28,7 +28,7 @@ type Piece struct {
 const (
 	headBytes   = 64 << 10
 	tailBytes   = 4 << 10
-	maxDisplays = 20
+	maxDisplays = 40
 )
 
 // scribe turns a runner's reports into pieces of whole characters.
@@ -46,6 +46,8 @@ func (s *scribe) note(report protocol.Report) {
 	switch {
 	case report.Output != nil:
 		s.print(*report.Output)
+	case report.Display != nil && report.Display.Progress != nil:
+		s.added(Piece{Display: report.Display}) // the next display takes its place
 	case report.Display != nil:
 		if s.displays++; s.displays <= maxDisplays {
 			s.add(Piece{Display: report.Display})

@@ -1,13 +1,12 @@
-// Package store keeps sessions and learners' work in one SQLite file.
+// Package store keeps accounts, classes and learners' work in one SQLite file.
 //
-// Drafts, submissions and marks are on disk when the call that saves them
-// returns. Outputs can be had again by running the code, so they are written
-// in the background and never make a cell wait for the disk.
+// Each exported change is one transaction, and is on disk when its call returns. Outputs and activity
+// are the exception: they can be had again by running the code, so they are written in the background
+// and never make a cell wait for the disk. Queries keep to SQL that PostgreSQL reads too.
 package store
 
 import (
 	"context"
-	"database/sql"
 	"embed"
 	"errors"
 	"fmt"
@@ -16,7 +15,10 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"sync"
 
+	"github.com/jmoiron/sqlx"
+	"github.com/jmoiron/sqlx/reflectx"
 	"github.com/pressly/goose/v3"
 	_ "modernc.org/sqlite" // registers the driver
 )
@@ -24,25 +26,14 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-// UserID names a row of the users table.
-type UserID int64
-
-// Owner is the user whom the printed link signs in.
-const Owner UserID = 1
-
-// Place names one editor of one user: a lesson's cell or an exercise's answer.
-type Place struct {
-	User UserID
-	Page string // such as "lessons/views-and-spaces"
-	Part string // such as a cell's id
-}
-
 // Store is an open database. It is safe for concurrent use.
 type Store struct {
-	db      *sql.DB
-	log     *slog.Logger
-	siteID  string
-	outputs outputQueue
+	db     *sqlx.DB
+	log    *slog.Logger
+	siteID string
+	later  background
+	// writing queues writers here, where they wake at once; SQLite would have them sleep and try again.
+	writing sync.Mutex
 }
 
 // Open opens the database in dir, creating or migrating it as needed.
@@ -57,7 +48,7 @@ func Open(ctx context.Context, dir string, log *slog.Logger) (*Store, error) {
 		"_txlock": {"immediate"},
 	}
 	name := url.URL{Scheme: "file", Path: path, RawQuery: options.Encode()}
-	db, err := sql.Open("sqlite", name.String())
+	db, err := sqlx.Open("sqlite", name.String())
 	if err != nil {
 		return nil, fmt.Errorf("opening %s: %w", path, err)
 	}
@@ -65,6 +56,8 @@ func Open(ctx context.Context, dir string, log *slog.Logger) (*Store, error) {
 	const connections = 8
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
+
+	db.Mapper = reflectx.NewMapperFunc("db", columnName)
 
 	s := &Store{db: db, log: log}
 	if err := s.migrate(ctx); err != nil {
@@ -94,7 +87,7 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, s.db, files)
+	provider, err := goose.NewProvider(goose.DialectSQLite3, s.db.DB, files)
 	if err != nil {
 		return err
 	}
@@ -114,23 +107,8 @@ func (s *Store) migrate(ctx context.Context) error {
 // SiteID is a short random name that tells this database from others.
 func (s *Store) SiteID() string { return s.siteID }
 
-// Close writes the outputs that are waiting and closes the database.
+// Close writes what is waiting and closes the database.
 func (s *Store) Close() error {
-	s.outputs.writers.Wait()
-	return errors.Join(s.flushOutputs(), s.db.Close())
-}
-
-// collect runs a query and calls scan on each row.
-func (s *Store) collect(ctx context.Context, scan func(*sql.Rows) error, query string, args ...any) error {
-	rows, err := s.db.QueryContext(ctx, query, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := scan(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
+	s.later.writers.Wait()
+	return errors.Join(s.flush(), s.db.Close())
 }

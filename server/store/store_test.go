@@ -6,127 +6,235 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"pgregory.net/rapid"
+
+	"stride/server/terms"
 )
 
-func open(t *testing.T, dir string) *Store {
-	t.Helper()
-	s, err := Open(t.Context(), dir, slog.New(slog.NewTextHandler(t.Output(), nil)))
-	check(t, err)
-	t.Cleanup(func() { check(t, s.Close()) })
-	return s
+type failer interface {
+	Helper()
+	Fatal(...any)
 }
 
-func check(t *testing.T, err error) {
+func check(t failer, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func cell() Place { return Place{User: Owner, Page: "lessons/a", Part: "first"} }
+func open(t *testing.T, dir string) *Store {
+	s, err := Open(t.Context(), dir, slog.New(slog.NewTextHandler(t.Output(), nil)))
+	check(t, err)
+	t.Cleanup(func() { check(t, s.Close()) })
+	return s
+}
 
-func TestWorkSurvivesReopening(t *testing.T) {
-	ctx, dir := t.Context(), filepath.Join(t.TempDir(), "odd name?#%20")
-	const source = "x := \"'); DROP TABLE drafts; --\x00 é\"\r\n"
+var (
+	place = Place{FirstAdministrator, "lessons/a", "cell"}
+	staff = Author{Class: 1, User: FirstAdministrator}
+)
+
+func student(t *testing.T, s *Store, login string) UserID {
+	check(t, s.Enrol(t.Context(), staff, []Member{{Login: login, Name: login, Role: Student}}, nil))
+	user, err := s.UserByLogin(t.Context(), login)
+	check(t, err)
+	return user.ID
+}
+
+func TestTheFileIsPrivateAndANewerOneIsRefused(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "a ?#% folder")
 	s := open(t, dir)
-	token, err := s.StartSession(ctx, Owner, time.Now().Add(time.Hour))
-	check(t, err)
-	_, err = s.SaveDraft(ctx, cell(), Draft{Source: source, SetAside: "before"})
-	check(t, err)
-	marked, err := s.Submit(ctx, Owner, "yax", "one")
-	check(t, err)
-	check(t, s.SaveMarks(ctx, marked.ID, []byte("10")))
-	_, err = s.Submit(ctx, Owner, "yax", "two")
-	check(t, err)
-	s.SaveOutput(cell(), []byte("printed"))
-	site := s.SiteID()
-	check(t, s.Close())
-
-	s = open(t, dir)
-	if user, err := s.SessionUser(ctx, token); user != Owner || s.SiteID() != site {
-		t.Errorf("user %d (%v) at site %q, want the owner at %q", user, err, s.SiteID(), site)
+	if info, err := os.Stat(filepath.Join(dir, "stride.db")); err != nil || info.Mode().Perm() != 0o600 {
+		t.Errorf("%v, %v", info, err)
 	}
-	if drafts, err := s.Drafts(ctx, Owner, cell().Page); drafts["first"] != (Draft{source, "before", 1}) {
-		t.Errorf("drafts: %+v, %v", drafts, err)
-	}
-	if outputs, err := s.Outputs(ctx, Owner, cell().Page); string(outputs["first"]) != "printed" {
-		t.Errorf("outputs: %q, %v", outputs, err)
-	}
-	if all, err := s.Submissions(ctx, Owner, "yax"); len(all) != 2 || string(all[0].Marks) != "10" {
-		t.Errorf("submissions: %+v, %v", all, err)
-	}
-	if unmarked, err := s.Unmarked(ctx); len(unmarked) != 1 || unmarked[0].Source != "two" {
-		t.Errorf("unmarked: %+v, %v", unmarked, err)
-	}
-	info, err := os.Stat(filepath.Join(dir, "stride.db"))
-	check(t, err)
-	if info.Size() == 0 || info.Mode().Perm() != 0o600 {
-		t.Errorf("the database has %d bytes and mode %v", info.Size(), info.Mode())
+	check(t, s.read(t.Context()).exec(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, TRUE)`))
+	if _, err := Open(t.Context(), dir, slog.Default()); err == nil || !strings.Contains(err.Error(), "newer") {
+		t.Errorf("got %v", err)
 	}
 }
 
-func TestOneOfRivalSavesWins(t *testing.T) {
+func TestTokensRunOut(t *testing.T) {
+	s, ctx := open(t, t.TempDir()), t.Context()
+	session, err := s.StartSession(ctx, FirstAdministrator, time.Now().Add(-time.Second))
+	check(t, err)
+	invitations, err := s.Invite(ctx, FirstAdministrator)
+	check(t, err)
+	check(t, s.read(ctx).exec(`UPDATE invitations SET expires = 1`))
+	if _, err := s.SessionUser(ctx, session); !errors.Is(err, ErrNotFound) || !errors.Is(s.Accept(ctx, invitations[0], "x"), ErrNotFound) {
+		t.Errorf("an expired token works: %v", err)
+	}
+}
+
+func TestOfTabsThatSaveTogetherOneWinsAndNoneLosesItsText(t *testing.T) {
 	s := open(t, t.TempDir())
 	var wins atomic.Int32
 	var tabs sync.WaitGroup
 	for tab := range 8 {
 		tabs.Go(func() {
-			stored, err := s.SaveDraft(t.Context(), cell(), Draft{Source: fmt.Sprint("tab ", tab)})
-			if err == nil {
+			if _, err := s.SaveDraft(t.Context(), place, Draft{Source: fmt.Sprint("tab ", tab)}); err == nil {
 				wins.Add(1)
-			} else if !errors.Is(err, ErrConflict) || stored.Version != 1 {
-				t.Errorf("got %+v, %v; want the winner's draft and a conflict", stored, err)
 			}
 		})
 	}
 	tabs.Wait()
-	if wins.Load() != 1 {
-		t.Errorf("%d saves won", wins.Load())
+	if revisions, err := s.Revisions(t.Context(), place); wins.Load() != 1 || len(revisions) != 7 {
+		t.Errorf("%d wins, and the history %v, %v", wins.Load(), revisions, err)
 	}
 }
 
-func TestRepeatingASaveIsNoConflict(t *testing.T) {
+func TestHistorySkipsTypingAndKeepsDeletions(t *testing.T) {
 	s := open(t, t.TempDir())
-	for range 2 {
-		_, err := s.SaveDraft(t.Context(), cell(), Draft{Source: "same"})
+	var draft Draft
+	save := func(source string) []Revision {
+		var err error
+		draft.Source = source
+		draft, err = s.SaveDraft(t.Context(), place, draft)
 		check(t, err)
+		revisions, err := s.Revisions(t.Context(), place)
+		check(t, err)
+		return revisions
+	}
+	long := strings.Repeat("work ", 20)
+	for _, typed := range []string{"w", "wo", "wor", long} {
+		save(typed)
+	}
+	if got := save(""); len(got) != 2 || got[0].Source != long {
+		t.Errorf("got %v", got)
+	}
+	for i := range MaxRevisions + 5 {
+		save(fmt.Sprint(i, long, i))
+	}
+	if got := save(""); len(got) != MaxRevisions {
+		t.Errorf("%d texts are kept", len(got))
 	}
 }
 
-func TestTheNewestOutputIsRead(t *testing.T) {
+func TestTheLastOutputIsReadAtOnce(t *testing.T) {
 	s := open(t, t.TempDir())
-	for i := range 50 {
-		s.SaveOutput(cell(), fmt.Append(nil, i))
+	for i := range 100 {
+		s.SaveOutput(place, fmt.Append(nil, i))
 	}
-	if outputs, err := s.Outputs(t.Context(), Owner, cell().Page); string(outputs["first"]) != "49" {
-		t.Errorf("outputs: %q, %v", outputs, err)
+	if outputs, err := s.Outputs(t.Context(), place.User, place.Page); string(outputs[place.Part].Transcript) != "99" {
+		t.Errorf("got %v, %v", outputs, err)
 	}
 }
 
-func TestSessionsEnd(t *testing.T) {
-	ctx, s := t.Context(), open(t, t.TempDir())
-	ended, err := s.StartSession(ctx, Owner, time.Now().Add(time.Hour))
-	check(t, err)
-	check(t, s.EndSession(ctx, ended))
-	expired, err := s.StartSession(ctx, Owner, time.Now().Add(-time.Second))
-	check(t, err)
-	for _, token := range []string{ended, expired, ""} {
-		if _, err := s.SessionUser(ctx, token); !errors.Is(err, ErrNoSession) {
-			t.Errorf("token %q: %v", token, err)
+func submission(user UserID, page string) Submission {
+	return Submission{ClassID: 1, Page: page, UserID: user, Received: now()}
+}
+
+func TestOneStudentCannotFillTheQueue(t *testing.T) {
+	s, ctx := open(t, t.TempDir()), t.Context()
+	eager, other := student(t, s, "eager"), student(t, s, "other")
+	for _, user := range append(slices.Repeat([]UserID{eager}, 10), other) {
+		check(t, s.Submit(ctx, submission(user, "e"), true))
+	}
+	if attempts, err := s.Attempts(ctx, 1, "e", other); err != nil || attempts[0].Ahead != 1 {
+		t.Errorf("got %+v, %v", attempts, err)
+	}
+	for _, want := range []UserID{eager, other, eager} {
+		if job, err := s.Claim(ctx, time.Hour); err != nil || job.UserID != want {
+			t.Errorf("got %+v, %v", job, err)
 		}
 	}
 }
 
-func TestANewerSchemaIsRefused(t *testing.T) {
-	dir := t.TempDir()
-	_, err := open(t, dir).db.Exec(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, 1)`)
+func TestALapsedLeaseIsTakenOverAndMarkedOnce(t *testing.T) {
+	s, ctx := open(t, t.TempDir()), t.Context()
+	check(t, s.Submit(ctx, submission(student(t, s, "a"), "e"), true))
+	lapsed, err := s.Claim(ctx, -time.Second)
 	check(t, err)
-	if _, err := Open(t.Context(), dir, slog.Default()); err == nil || !strings.Contains(err.Error(), "newer Stride") {
-		t.Errorf("got %v", err)
+	held, err := s.Claim(ctx, time.Hour)
+	check(t, err)
+	if _, err := s.Claim(ctx, time.Hour); !errors.Is(err, ErrNotFound) {
+		t.Errorf("a held job was offered: %v", err)
+	}
+	marks := Marks{Score: new(7.0)}
+	if a, b, c := s.Finish(ctx, lapsed, marks), s.Finish(ctx, held, marks), s.Finish(ctx, held, marks); a == nil || b != nil || c == nil {
+		t.Errorf("finishing gave %v, %v, %v", a, b, c)
+	}
+}
+
+func TestTheCapHoldsAgainstParallelSubmissions(t *testing.T) {
+	s, ctx := open(t, t.TempDir()), t.Context()
+	user := student(t, s, "a")
+	check(t, s.ChangeTerms(ctx, staff, "e", func(t *terms.Terms) error { t.Attempts = 3; return nil }))
+	var tabs sync.WaitGroup
+	for range 10 {
+		tabs.Go(func() { _ = s.Submit(ctx, submission(user, "e"), true) })
+	}
+	tabs.Wait()
+	if attempts, err := s.Attempts(ctx, 1, "e", user); len(attempts) != 3 {
+		t.Errorf("%d attempts, %v", len(attempts), err)
+	}
+}
+
+// The gradebook is stored, so that it reads quickly. After any history it must equal what the attempts come to.
+func TestStoredGradesFollowEveryChange(t *testing.T) {
+	s, ctx := open(t, t.TempDir()), t.Context()
+	s.db.SetMaxOpenConns(1)
+	check(t, s.read(ctx).exec(`PRAGMA synchronous = OFF`))
+	users, pages := []UserID{student(t, s, "a"), student(t, s, "b")}, 0
+	rapid.Check(t, func(t *rapid.T) {
+		pages++
+		page := fmt.Sprint(pages)
+		user := func() UserID { return rapid.SampledFrom(users).Draw(t, "user") }
+		day := func() Time { return Time{time.UnixMilli(1e12).AddDate(0, 0, rapid.IntRange(0, 4).Draw(t, "day"))} }
+		markAll := func() {
+			for job, err := s.Claim(ctx, time.Hour); err == nil; job, err = s.Claim(ctx, time.Hour) {
+				check(t, s.Finish(ctx, job, Marks{Score: new(float64(rapid.IntRange(0, 3).Draw(t, "score")))}))
+			}
+		}
+		for range 8 {
+			switch rapid.IntRange(0, 5).Draw(t, "step") {
+			case 0, 1:
+				check(t, s.Submit(ctx, Submission{ClassID: 1, Page: page, UserID: user(), Received: day(), Trial: rapid.Bool().Draw(t, "trial")}, true))
+			case 2:
+				markAll()
+			case 3:
+				check(t, s.Extend(ctx, staff, Extension{Page: page, UserID: user(), Due: day()}))
+			case 4:
+				check(t, s.ChangeTerms(ctx, staff, page, func(to *terms.Terms) error {
+					*to = terms.Terms{Due: day().Time, LateDays: 1, LatePercent: 50, CountsLast: rapid.Bool().Draw(t, "last")}
+					return nil
+				}))
+			case 5:
+				if id, err := s.StartRegrade(ctx, 1, page, 0); err == nil {
+					markAll()
+					check(t, s.ApplyRegrade(ctx, staff, id, rapid.Bool().Draw(t, "never lower")))
+				}
+			}
+		}
+		for _, user := range users {
+			compareGrade(t, s, page, user)
+		}
+		check(t, s.read(ctx).exec(`DELETE FROM submissions; DELETE FROM assignments; DELETE FROM extensions`))
+	})
+}
+
+func compareGrade(t *rapid.T, s *Store, page string, user UserID) {
+	schedule, err := s.Schedule(t.Context(), 1)
+	check(t, err)
+	scores, err := s.Scores(t.Context(), 1, user)
+	check(t, err)
+	var attempts []terms.Attempt
+	for _, score := range scores {
+		attempts = append(attempts, score.Attempt(true))
+	}
+	grade := schedule.TermsFor(page, user).Grade(attempts)
+	want := Standing{Marked: grade.Score != nil, Late: grade.Late, Pending: grade.Pending}
+	if want.Marked {
+		want.Score = *grade.Score
+	}
+	if column, err := s.Column(t.Context(), 1, page); err != nil || column[user] != want {
+		t.Fatalf("stored %+v, want %+v (%v)", column[user], want, err)
 	}
 }

@@ -2,6 +2,7 @@
 
 import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentLess, insertTab } from "@codemirror/commands";
+import { cppLanguage } from "@codemirror/lang-cpp";
 import { goLanguage } from "@codemirror/lang-go";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
@@ -99,7 +100,7 @@ export function highlight(listing) {
   listing.replaceChildren();
   highlightCode(
     code,
-    goLanguage.parser.parse(code),
+    (listing.matches(".language-cpp") ? cppLanguage : goLanguage).parser.parse(code),
     classHighlighter,
     (textContent, className) => listing.append(Object.assign(document.createElement("span"), { textContent, className })),
     () => listing.append("\n"),

@@ -14,12 +14,35 @@ const KEEPALIVE_CHARACTERS = 8000;
 export async function send(method, url, value, { outlivePage = false } = {}) {
   const body = value && JSON.stringify(value);
   const keepalive = outlivePage && (body?.length ?? 0) < KEEPALIVE_CHARACTERS;
-  const headers = { "Content-Type": "application/json" };
-  const response = await fetch(url, { method, headers, body, keepalive }).catch((cause) => {
+  return request(url, { method, body, keepalive }, { "Content-Type": "application/json" });
+}
+
+/**
+ * Sends a form as the browser would. The answer is a fragment, or names where to go in its Location.
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} button
+ */
+export function sendForm(form, button) {
+  const fields = new FormData(form, button);
+  const body = form.enctype === "multipart/form-data" ? fields : new URLSearchParams([...fields].map(([name, value]) => [name, String(value)]));
+  // A field called "action" hides the form's property of that name.
+  const url = button?.getAttribute("formaction") ?? form.getAttribute("action") ?? location.pathname;
+  return request(url, { method: "POST", body }, { "X-Stride-Form": "1" });
+}
+
+/**
+ * @param {string} url
+ * @param {RequestInit} options
+ * @param {Record<string, string>} headers
+ */
+async function request(url, options, headers) {
+  const response = await fetch(url, { ...options, headers: { ...headers, "X-CSRF-Token": document.body.dataset.csrf ?? "" } }).catch((cause) => {
     throw new Error("The server cannot be reached.", { cause });
   });
-  if (!response.ok && response.status !== CONFLICT) throw new Error(await response.text());
-  return response;
+  if (response.ok || response.status === CONFLICT) return response;
+  // A proxy's own error page is of no use to the reader.
+  const worded = response.headers.get("Content-Type")?.startsWith("text/plain");
+  throw new Error(worded ? await response.text() : `The server cannot be reached (status ${response.status}).`);
 }
 
 /**

@@ -1,63 +1,75 @@
-// Submitting an answer, and the list of attempts with their marks.
+// Checking and submitting an answer, and the list of attempts with their marks.
 
 import { reason, send } from "./api.js";
-import { announce, button, find } from "./dom.js";
+import { decorate } from "./decorate.js";
+import { announce, button } from "./dom.js";
+import { restore } from "./history.js";
 
 /** @import {Cell} from "./cell.js" */
 
-const POLL_MS = 1000;
+const FIRST_POLL_MS = 150;
+const SLOWEST_POLL_MS = 3000;
+// A trainer may reveal the solution, or an instructor regrade, while the page is open.
+const IDLE_POLL_MS = 15_000;
+
+/** @param {string} html */
+const version = (html) => /data-version="(\w+)"/.exec(html)?.[1];
 
 /**
  * @param {HTMLElement} list
  * @param {Cell} answer
- * @param {(root: ParentNode) => void} highlight
  */
-export function setUpAttempts(list, answer, highlight) {
+export function setUpAttempts(list, answer) {
   const url = `${document.body.dataset.url}/attempts`;
-  let timer = 0;
+  let [timer, wait, requests, sending] = [0, FIRST_POLL_MS, 0, false];
+  /** @type {{source: string, check: boolean, token: string} | undefined} What was sent with no answer. Sending it again uses no second attempt. */
+  let unanswered;
 
-  const decorate = () => {
-    for (const time of list.querySelectorAll("time")) {
-      time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-    }
-    highlight(list);
+  const pollLater = () => {
     clearTimeout(timer);
-    if (list.querySelector(".marking")) timer = setTimeout(poll, POLL_MS);
+    timer = setTimeout(() => (document.hidden || sending ? pollLater() : load("GET").catch(pollLater)), list.querySelector(".marking") ? wait : IDLE_POLL_MS);
+    wait = Math.min(wait * 1.3, SLOWEST_POLL_MS);
   };
 
-  /** @param {Response} response */
-  const replaceList = async (response) => {
-    list.innerHTML = await response.text();
-    decorate();
-    announce(list.querySelector("summary")?.textContent ?? "");
+  /**
+   * @param {string} method
+   * @param {object} [body]
+   */
+  const load = async (method, body) => {
+    const number = ++requests;
+    const html = await (await send(method, url, body)).text();
+    if (number !== requests) return;
+    // Replacing the list would close what the reader has opened.
+    if (version(html) !== version(list.innerHTML)) {
+      list.innerHTML = html;
+      decorate(list);
+      announce(list.querySelector("summary")?.textContent ?? "");
+    }
+    pollLater();
   };
 
-  const poll = () => send("GET", url).then(replaceList, () => (timer = setTimeout(poll, POLL_MS)));
-
-  const submit = button(document, "submit", async () => {
-    if (submit.ariaDisabled === "true") return;
-    const caption = submit.textContent;
-    // A disabled button would drop the keyboard's focus.
-    submit.ariaDisabled = "true";
-    submit.textContent = "Marking…";
+  /** @param {boolean} check */
+  const hand = async (check) => {
+    if (sending) return;
+    const { source } = answer.draft;
+    if (unanswered?.source !== source || unanswered.check !== check) unanswered = { source, check, token: crypto.getRandomValues(new Uint32Array(4)).join("-") };
+    [sending, wait] = [true, FIRST_POLL_MS];
     answer.draft.save();
     answer.tell("");
     try {
-      await replaceList(await send("POST", url, { source: answer.draft.source }));
+      await load("POST", unanswered);
+      unanswered = undefined;
       list.querySelector("summary")?.scrollIntoView({ block: "nearest" });
     } catch (error) {
-      answer.tell(`${reason(error)} An answer has been received only if it is listed under Attempts.`);
-      poll();
+      answer.tell(check ? reason(error) : `${reason(error)} An answer has been received only if it is listed under Attempts.`);
+      pollLater();
     }
-    submit.ariaDisabled = "false";
-    submit.textContent = caption;
-  });
+    sending = false;
+  };
 
-  list.addEventListener("click", ({ target }) => {
-    const attempt = target instanceof Element && target.closest("[data-action=restore]")?.closest(".attempt");
-    if (!attempt) return;
-    answer.swapIn(find(attempt, ".submitted code", HTMLElement).textContent ?? "");
-    answer.editor.select(0, 0);
-  });
-  decorate();
+  button(document, "check", () => hand(true));
+  // A double click must not use two attempts.
+  button(document, "submit", ({ detail }) => detail > 1 || hand(false));
+  list.addEventListener("click", ({ target }) => restore(target, answer));
+  pollLater();
 }

@@ -3,6 +3,8 @@
 import { Assistant } from "./assistant.js";
 import { announce, button, find } from "./dom.js";
 import { Draft } from "./draft.js";
+import { createPlainEditor } from "./editor.js";
+import { showHistory } from "./history.js";
 import { Output } from "./output.js";
 import { locate } from "./positions.js";
 
@@ -20,6 +22,7 @@ import { locate } from "./positions.js";
  * @property {Stored} draft
  * @property {string | null} ranSource the text that gave the output
  * @property {Standing} standing
+ * @property {boolean} prose it holds Markdown, and its output is that text typeset
  */
 
 /** @typedef {"current" | "stale" | "forgotten"} Standing how an output relates to the notebook as it is now */
@@ -42,6 +45,9 @@ export class Cell {
   #original;
   #ranSource;
   #standing;
+  #position = 0;
+  /** Whether a prose cell shows its editor. */
+  #editing;
   #assistant = new Assistant(this);
 
   /**
@@ -59,6 +65,8 @@ export class Cell {
     this.id = setup.id;
     this.name = setup.name;
     this.url = setup.url;
+    this.prose = setup.prose;
+    this.#editing = setup.prose && setup.draft.source === "";
     this.output = new Output(find(root, ".output", HTMLElement));
     this.draft = new Draft(`${this.url}/draft`, document.body.dataset.owner ?? "", setup.draft, () => {
       this.#render();
@@ -68,9 +76,9 @@ export class Cell {
     const area = find(root, "textarea", HTMLTextAreaElement);
     if (this.draft.source !== setup.draft.source) area.value = this.draft.source;
     area.readOnly = false;
-    this.editor = page.createEditor(area, {
+    this.editor = (this.prose ? createPlainEditor : page.createEditor)(area, {
       onEdit: () => this.#edited(),
-      onMove: () => this.#assistant.moved(),
+      onMove: () => this.prose || this.#assistant.moved(),
       complete: (text, offset) => this.#assistant.complete(text, offset),
       listCompletions: () => this.#assistant.listCompletions(),
     });
@@ -82,6 +90,11 @@ export class Cell {
 
   get focused() {
     return find(this.#root, ".code", HTMLElement).contains(document.activeElement);
+  }
+
+  /** The space in the cell's own menu, if it has one. */
+  ownSpace() {
+    return this.#root.querySelector(".cell-bar select") ? find(this.#root, ".cell-bar select", HTMLSelectElement).value : undefined;
   }
 
   /** The text of each cell above this one, by id. */
@@ -137,6 +150,13 @@ export class Cell {
     this.#render();
   }
 
+  /** @param {number} position */
+  setPosition(position) {
+    this.#position = position;
+    if (position > 0) announce(`${this.name} is number ${position} in the queue for the GPU`);
+    this.#render();
+  }
+
   /** @param {Standing} standing */
   setStanding(standing) {
     this.#standing = standing;
@@ -153,6 +173,9 @@ export class Cell {
 
   end() {
     this.output.end();
+    this.#position = 0;
+    if (this.prose && this.focused) find(this.#root, ".run", HTMLElement).focus();
+    this.#editing = false;
     this.#markRunErrors();
     this.setActivity("");
   }
@@ -160,7 +183,7 @@ export class Cell {
   #edited() {
     this.draft.edit(this.editor.text());
     this.tell("");
-    this.#assistant.edited();
+    if (!this.prose) this.#assistant.edited();
   }
 
   #markRunErrors() {
@@ -180,7 +203,14 @@ export class Cell {
       act();
       run.focus();
     };
-    const run = button(root, "run", () => (this.activity ? this.#page.stop() : this.#page.run(this)));
+    const run = button(root, "run", () => {
+      if (this.activity) return this.#page.stop();
+      if (!this.#typeset) return this.#page.run(this);
+      this.#editing = true;
+      this.#render();
+      this.editor.select(this.draft.source.length, this.draft.source.length);
+    });
+    button(root, "history", () => showHistory(this));
     button(root, "format", () => this.#assistant.format());
     button(root, "reset", thenFocusRun(() => this.swapIn(this.#original)));
     button(root, "undo", thenFocusRun(() => this.swapIn(this.draft.setAside)));
@@ -230,6 +260,10 @@ export class Cell {
     );
   }
 
+  get #typeset() {
+    return this.prose && !this.#editing && this.draft.source === this.#ranSource;
+  }
+
   #render() {
     const root = this.#root;
     const { source, setAside, rival } = this.draft;
@@ -239,15 +273,17 @@ export class Cell {
       "": "",
       current: "",
       queued: "Waiting",
-      running: "Running",
+      running: this.#position > 0 ? `Number ${this.#position} in the queue for the GPU` : "Running",
       edited: "Edited since it ran",
       stale: "Stale: run it again",
       forgotten: "Ran before a restart",
     };
     root.dataset.state = state;
     find(root, ".cell-state", HTMLElement).textContent = captions[state];
-    find(root, "[data-action=run] .verb", HTMLElement).textContent = this.activity ? "Stop" : "Run";
-    find(root, "[data-action=reset]", HTMLElement).hidden = source === this.#original;
+    find(root, "[data-action=run] .verb", HTMLElement).textContent = this.activity ? "Stop" : this.#typeset ? "Edit" : this.prose ? "Done" : "Run";
+    root.classList.toggle("typeset-only", this.#typeset);
+    find(root, "[data-action=history]", HTMLElement).hidden = !this.draft.begun;
+    find(root, "[data-action=reset]", HTMLElement).hidden = source === this.#original || this.#original === "";
     find(root, "[data-action=undo]", HTMLElement).hidden = setAside === "" || setAside === source;
     find(root, ".conflict", HTMLElement).hidden = !rival;
     find(root, ".conflict pre", HTMLElement).textContent = rival?.source ?? "";

@@ -18,7 +18,7 @@ export function find(root, selector, type) {
  * Gives a button its action.
  * @param {ParentNode} root
  * @param {string} name the button's data-action
- * @param {() => unknown} act
+ * @param {(event: MouseEvent) => unknown} act
  */
 export function button(root, name, act) {
   const found = find(root, `[data-action="${name}"]`, HTMLButtonElement);

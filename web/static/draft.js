@@ -21,7 +21,8 @@ export class Draft {
   #backupKey;
   #stored;
   #onChange;
-  #saving = false;
+  /** @type {Promise<void> | undefined} */
+  #saving;
   /** @type {string | undefined} The text that this tab last put in the backup. */
   #backedUp;
   /** @type {string[]} Texts that were sent without an answer, any of which the server may hold. */
@@ -66,10 +67,24 @@ export class Draft {
     return this.#stored.source;
   }
 
-  async save() {
-    if (this.saved || this.#saving || this.rival) return;
+  /** Whether the server has ever had a text of the reader's. */
+  get begun() {
+    return this.#stored.version > 0;
+  }
+
+  /** Resolves once the text as it is now has been saved, or could not be. */
+  async flush() {
+    await this.#saving;
+    await this.save();
+  }
+
+  save() {
+    if (!this.saved && !this.rival) this.#saving ??= this.#send();
+    return this.#saving;
+  }
+
+  async #send() {
     const { source, setAside } = this;
-    this.#saving = true;
     this.#unanswered = [...new Set([...this.#unanswered, source])].slice(-MOST_UNANSWERED);
     this.#backUp();
     try {
@@ -81,7 +96,7 @@ export class Draft {
     } catch (error) {
       this.problem = reason(error);
     }
-    this.#saving = false;
+    this.#saving = undefined;
     this.#backUp();
     this.#onChange();
   }

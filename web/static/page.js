@@ -1,29 +1,25 @@
-// Brings a lesson or an exercise to life.
+// Brings a page with cells to life.
 
 import { setUpAttempts } from "./attempts.js";
 import { Cell } from "./cell.js";
+import { loadBundle } from "./decorate.js";
 import { announce, button, find } from "./dom.js";
 import { withStorage } from "./draft.js";
 import { createPlainEditor } from "./editor.js";
 import { positionOf } from "./output.js";
 import { Runs } from "./runs.js";
+import { savers } from "./site.js";
 
-const { url = "", bundleUrl } = document.body.dataset;
-
-/** @type {typeof import("../editor/codemirror.js") | undefined} */
-const bundle = bundleUrl ? await import(bundleUrl) : undefined;
+const { url = "" } = document.body.dataset;
+const bundle = await loadBundle();
 
 /** @type {Cell[]} */
 const cells = [];
 const space = find(document, "#space", HTMLSelectElement);
 const saveState = find(document, "#save-state", HTMLElement);
 const stop = button(document, "stop", () => runs.stop());
-const runs = new Runs({ url, cells, space: () => space.value, onBusy: (busy) => (stop.disabled = !busy) });
-
-/** @param {ParentNode} root */
-function highlight(root) {
-  for (const listing of root.querySelectorAll("code.language-go")) bundle?.highlight(listing);
-}
+const tools = () => [...document.querySelectorAll("#tools :checked")].map((box) => box.getAttribute("value") ?? "");
+const runs = new Runs({ url, cells, space: () => space.value, tools, onBusy: (busy) => (stop.disabled = !busy) });
 
 function showSaveState() {
   const unsaved = cells.filter(({ draft }) => !draft.saved);
@@ -45,8 +41,9 @@ function setUpCells() {
     stop: () => runs.stop(),
     onDraftChange: showSaveState,
   };
-  for (const root of document.querySelectorAll(".cell")) cells.push(new Cell(/** @type {HTMLElement} */ (root), page));
+  for (const root of document.querySelectorAll("[data-cell]")) cells.push(new Cell(/** @type {HTMLElement} */ (root), page));
   showSaveState();
+  savers.push(...cells.map(({ draft }) => () => draft.flush().then(() => draft.saved)));
 
   document.addEventListener("click", ({ target }) => {
     const place = target instanceof Element && target.closest(".place");
@@ -68,13 +65,19 @@ function rememberSpace() {
 
 setUpCells();
 rememberSpace();
-highlight(document);
 
 const attempts = document.getElementById("attempts");
 if (attempts) {
-  setUpAttempts(attempts, cells[0], highlight);
+  setUpAttempts(attempts, cells[0]);
 } else {
   button(document, "restart", () => runs.restart());
-  button(document, "run-all", () => cells.forEach((cell) => runs.add(cell)));
+  button(document, "run-all", () => cells.forEach((cell) => cell.prose || runs.add(cell)));
+}
+// Editors change the page's height, and a link may lead to a cell that has just been added.
+const linked = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+if (linked && history.scrollRestoration === "manual") {
+  history.scrollRestoration = "auto";
+  linked.scrollIntoView({ block: "center" });
+  cells.find(({ id }) => linked.id === `cell.${id}`)?.editor.select(0, 0);
 }
 document.body.dataset.ready = "true";

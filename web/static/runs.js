@@ -10,10 +10,11 @@ import { announce } from "./dom.js";
  * @typedef {object} RunEvent
  * @property {string} cell
  * @property {boolean} [began]
+ * @property {number} [position] in the queue for a GPU, and 0 when its turn has come
  * @property {string} [text]
  * @property {boolean} [stderr]
  * @property {string} [html]
- * @property {object} [result] set when the cell has ended
+ * @property {string} [verdict] set when the cell has ended
  * @property {Record<string, Standing>} [standings]
  * @property {string} [error] why the run could not go on
  */
@@ -24,7 +25,7 @@ export class Runs {
   #stopping = false;
   #page;
 
-  /** @param {{url: string, cells: Cell[], space: () => string, onBusy: (busy: boolean) => void}} page */
+  /** @param {{url: string, cells: Cell[], space: () => string, tools: () => string[], onBusy: (busy: boolean) => void}} page */
   constructor(page) {
     this.#page = page;
   }
@@ -80,7 +81,9 @@ export class Runs {
 
   /** @param {Cell} target */
   async #run(target) {
-    const request = { source: target.draft.source, earlier: target.earlierSources(), space: this.#page.space() };
+    const space = target.ownSpace() ?? this.#page.space();
+    const request = { source: target.draft.source, earlier: target.earlierSources(), space, tools: this.#page.tools() };
+    let ended = false;
     const response = await send("POST", `${target.url}/run`, request);
     // A Stop may have overtaken the request that it was meant for.
     if (this.#stopping) this.stop();
@@ -91,18 +94,21 @@ export class Runs {
       const cell = this.#page.cells.find(({ id }) => id === event.cell);
       if (!cell) continue;
       if (event.began) cell.begin(cell === target ? request.source : request.earlier[cell.id]);
+      if (event.position !== undefined) cell.setPosition(event.position);
       if (event.text) cell.output.print(event.text, event.stderr ?? false);
       if (event.html) cell.output.show(event.html);
       if (event.standings) this.#setStandings(event.standings);
-      if (event.result) {
+      if (event.verdict) {
         cell.end();
         announce(`${cell.name}: ${cell.output.summary()}`);
+        ended = cell === target;
       }
     }
+    if (!ended && !this.#stopping) target.tell("This did not run, since the notebook was stopped or restarted on the way to it.");
   }
 
   /** @param {Record<string, Standing>} standings */
   #setStandings(standings) {
-    for (const cell of this.#page.cells) cell.setStanding(standings[cell.id] ?? "forgotten");
+    for (const cell of this.#page.cells) if (!cell.prose) cell.setStanding(standings[cell.id] ?? "forgotten");
   }
 }

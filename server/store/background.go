@@ -1,0 +1,51 @@
+package store
+
+import (
+	"context"
+	"sync"
+)
+
+// background holds writes that nobody waits for. Those that gather during one commit share the next.
+type background struct {
+	writers  sync.WaitGroup
+	flushing sync.Mutex // keeps batches in order
+
+	mu      sync.Mutex
+	waiting []func(conn) error
+}
+
+func (s *Store) writeLater(change func(conn) error) {
+	s.later.mu.Lock()
+	defer s.later.mu.Unlock()
+	if s.later.waiting == nil {
+		s.later.writers.Go(s.flushOrLog)
+	}
+	s.later.waiting = append(s.later.waiting, change)
+}
+
+func (s *Store) flushOrLog() {
+	if err := s.flush(); err != nil {
+		s.log.Error("saving outputs and activity", "error", err)
+	}
+}
+
+func (s *Store) flush() error {
+	s.later.flushing.Lock()
+	defer s.later.flushing.Unlock()
+
+	s.later.mu.Lock()
+	batch := s.later.waiting
+	s.later.waiting = nil
+	s.later.mu.Unlock()
+	if batch == nil {
+		return nil
+	}
+	return s.write(context.Background(), func(c conn) error {
+		for _, change := range batch {
+			if err := change(c); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}

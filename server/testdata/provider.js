@@ -1,0 +1,21 @@
+// An OpenID provider on loopback, for the test of signing in. It prints its issuer, and ends when its input does.
+// A login is NAME:EMAIL, and the address is verified unless the name is "unverified".
+
+import { createServer } from "node:http";
+import Provider from "oidc-provider";
+
+const server = createServer().listen(0, "127.0.0.1", () => {
+  const issuer = `http://127.0.0.1:${server.address().port}`;
+  const provider = new Provider(issuer, {
+    clients: [{ client_id: "stride", client_secret: "a secret", redirect_uris: [process.argv[2]] }],
+    claims: { email: ["email", "email_verified"] },
+    pkce: { required: () => true },
+    findAccount: (_, accountId) => {
+      const [name, email] = accountId.split(":");
+      return { accountId, claims: () => ({ sub: accountId, email, email_verified: name !== "unverified" }) };
+    },
+  });
+  server.on("request", provider.callback());
+  console.log(`issuer ${issuer}`);
+});
+process.stdin.on("end", () => process.exit()).resume();
