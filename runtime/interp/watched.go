@@ -101,8 +101,11 @@ func (m *Machine) watcherOf(fn *ssa.Function, name string) watcher {
 		return func(_ addresses, _ unsafe.Pointer, run func()) { d.Furnishing(run) }
 	case "ScatterElement.update":
 		return func(_ addresses, _ unsafe.Pointer, run func()) { d.Scattering(run) }
-	case "ScatterView.Contribute":
-		return afterwards(func(args addresses, _ unsafe.Pointer) { d.Contributed(argument[core.Header](args, 0).Memory) })
+	case "ScatterView.Contribute", "ScatterView.ResetExcept":
+		return func(args addresses, _ unsafe.Pointer, run func()) {
+			d.Gathering(argument[core.Header](args, 0).Memory)
+			run()
+		}
 	case "ScatterView.Reset":
 		return func(args addresses, _ unsafe.Pointer, run func()) {
 			d.Resetting(argument[core.Header](args, 0).Memory, run)

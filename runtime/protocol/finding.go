@@ -28,6 +28,7 @@ const (
 	ScanWrite            FindingKind = "scan-write"
 	ScanMismatch         FindingKind = "scan-mismatch"
 	Unreleased           FindingKind = "unreleased"
+	MissingContribute    FindingKind = "missing-contribute"
 	WipedTarget          FindingKind = "wiped-target"
 	FailedInsert         FindingKind = "failed-insert"
 	WrongLayout          FindingKind = "wrong-layout"
@@ -48,7 +49,7 @@ func FindingKinds() []FindingKind {
 	return []FindingKind{
 		DataRace, HostAccess, DeviceAccess, StaleMirror, UnfilledMirror, StaleDualView, BackwardCopy, MissingFence, UnfencedTimer,
 		MissingBarrier, DivergentBarrier, Deadlock, BadNesting, Uninitialised, ReductionMisuse, BadIdentity, RepeatedContribution,
-		LostContribution, ScanWrite, ScanMismatch, Unreleased, WipedTarget, FailedInsert, WrongLayout,
+		LostContribution, ScanWrite, ScanMismatch, Unreleased, MissingContribute, WipedTarget, FailedInsert, WrongLayout,
 		Uncoalesced, BankConflict, AtomicContention, Thrashing, RedundantFence, EarlyTimer,
 	}
 }

@@ -49,7 +49,8 @@ func (d *Device) Access(op Op, memory *core.Allocation, address, value unsafe.Po
 	if v.kind == private {
 		return
 	}
-	d.spend(1)
+	d.spend(1 + v.newCells/cellsPerStep)
+	v.newCells = 0
 	a := access{op, v, v.cellAt(address), bytesAt(value, v.elementSize), kind}
 	if l == nil && v.space == core.Device || l != nil && v.space == core.Host {
 		d.outOfReach(&a)
@@ -61,8 +62,8 @@ func (d *Device) Access(op Op, memory *core.Allocation, address, value unsafe.Po
 		d.rehearsal.record(&a, d.At.Site)
 		return
 	}
-	if op == Read && v.wiped != nil {
-		d.reportWiped(v)
+	if op == Read {
+		d.checkTarget(v)
 	}
 	if op != Write {
 		d.checkValue(v, a.cell)
@@ -76,7 +77,7 @@ func (d *Device) Access(op Op, memory *core.Allocation, address, value unsafe.Po
 		d.touch(v, a.cell*v.elementSize/protocol.ManagedPageBytes, l != nil)
 	}
 	if op.changes() {
-		*v.changed.at(a.cell, v.cells) = d.stamp()
+		*v.changed.at(a.cell, v) = d.stamp()
 		d.noteChange(v, memory)
 		v.suspicion = nil
 	}
@@ -99,6 +100,9 @@ func (d *Device) kernelAccess(a *access, address unsafe.Pointer) {
 	l := d.launch
 	if a.op == AtomicLoad || a.op == Swap {
 		d.acquire(address)
+	}
+	if l.scattering {
+		a.view.scattered = d.At.Site
 	}
 	d.count(a, address)
 	d.checkOrder(a)
@@ -157,10 +161,10 @@ func (d *Device) remember(a *access) {
 	case Read:
 		// A write that could race with reading back one's own value races with the writing of it.
 		if l := d.launch; l == nil || v.writes.get(a.cell).last.time() < l.strandBegan {
-			keep(v.reads.at(a.cell, v.cells))
+			keep(v.reads.at(a.cell, v))
 		}
 	case Write:
-		w := v.writes.at(a.cell, v.cells)
+		w := v.writes.at(a.cell, v)
 		if old := v.value(a.cell); w.first == 0 || !d.apart(v, w.first) || !bytes.Equal(a.value, old) {
 			if w.first.time() != d.now {
 				copy(w.before[:], old)
@@ -169,9 +173,9 @@ func (d *Device) remember(a *access) {
 		}
 		w.last = now
 	case AtomicLoad:
-		keep(&v.atomics.at(a.cell, v.cells).read)
+		keep(&v.atomics.at(a.cell, v).read)
 	default:
-		use := v.atomics.at(a.cell, v.cells)
+		use := v.atomics.at(a.cell, v)
 		if keep(&use.update); use.lastAt < d.launch.began {
 			use.updates = 0
 		}

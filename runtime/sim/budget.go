@@ -13,6 +13,8 @@ const (
 	launchSteps     = 100
 	teamStrandSteps = 4
 	releaseSteps    = 4
+	// cellsPerStep charges for memory to watch elements with, of which scattered accesses need much.
+	cellsPerStep    = 4
 	elementsPerStep = 32 // of a copy or a fill
 	// trialSteps of a launch, or of host code's use of one View, show how large the rest will be.
 	trialSteps = 200_000

@@ -80,7 +80,7 @@ func (d *Device) Recycled(h core.Handle) {
 	}
 	v := viewOf(h.Header().Memory)
 	first := v.cellAt(h.Header().Data)
-	v.changed.fill(first, first+h.Size(), v.cells, unset)
+	v.changed.fill(first, first+h.Size(), v, unset)
 	v.mayBeUnset, v.unsetBy = true, d.At.Site
 }
 
@@ -91,13 +91,18 @@ func (d *Device) Scattering(update func()) {
 		update()
 		return
 	}
-	l.scattering = true
+	l.scattering, l.scatters = true, true
 	defer func() { l.scattering = false }()
 	update()
 }
 
-// Contributed is told of a ScatterView's Contribute.
-func (d *Device) Contributed(target *core.Allocation) { viewOf(target).contributed = d.At.Site }
+// Gathering is told of a ScatterView's Contribute or ResetExcept, before it is done.
+func (d *Device) Gathering(target *core.Allocation) {
+	if target != nil {
+		v := viewOf(target)
+		v.scattered, v.contributed = nil, d.At.Site
+	}
+}
 
 // Resetting does a ScatterView's Reset. If that wipes results which nothing has used, the next read is a mistake.
 func (d *Device) Resetting(target *core.Allocation, reset func()) {
@@ -111,6 +116,20 @@ func (d *Device) Resetting(target *core.Allocation, reset func()) {
 		v.wiped = site
 	}
 	v.contributed = nil
+}
+
+// checkTarget is told of a read of a View, which may be a ScatterView's target.
+func (d *Device) checkTarget(v *view) {
+	if v.wiped != nil {
+		d.reportWiped(v)
+	}
+	if update := v.scattered; update != nil && (d.launch == nil || !d.launch.scatters) {
+		v.scattered = nil
+		d.find(cause{protocol.MissingContribute, d.At.Site, update, v.label}, func() (string, string) {
+			return fmt.Sprintf("%v is read after a ScatterView's updates%s, which on CPU threads are still in each thread's own copy", v, d.onLine(update, d.At.Site)),
+				"call the ScatterView's Contribute first"
+		})
+	}
 }
 
 func (d *Device) reportWiped(v *view) {

@@ -24,6 +24,8 @@ type history struct {
 	// guarded says that it changed its running value where the threads were divided, and ownLane where the lanes were.
 	guarded, ownLane bool
 	partials         []partial
+	// outputs counts its writes, and outputsBefore those before its last NestedFor that assigned to variables.
+	outputs, outputsBefore int
 }
 
 // A partial is a variable that the iterations of a NestedFor assigned to, so that each strand's has a part.
@@ -46,6 +48,9 @@ type addition struct {
 func (s *strand) note(a *access, address unsafe.Pointer) {
 	if !s.splitsThreads {
 		s.trail, s.hasData = Mix(s.trail, uint64(uintptr(address))), s.hasData || a.op == Read
+	}
+	if a.op.changes() {
+		s.outputs++
 	}
 	s.individual = s.individual || a.op >= AtomicLoad && !s.splitsLanes
 }
@@ -156,13 +161,13 @@ func (d *Device) Adding(address unsafe.Pointer, operand []byte) {
 	}
 }
 
-// notePartials is told of a NestedFor that has run.
-func (d *Device) notePartials(s *strand, r Range, body Body, at Place) {
+// notePartials is told of a NestedFor that has run, and of the strand's outputs before it.
+func (d *Device) notePartials(s *strand, r Range, body Body, at Place, outputs int) {
 	rank, size := d.launch.placeIn(r.Among, s)
 	if !body.MayWriteCaptures || size == 1 {
 		return
 	}
-	if s.individual = true; rank > 0 || r.End-r.Begin < 2 {
+	if s.individual, s.outputsBefore = true, outputs; rank > 0 || r.End-r.Begin < 2 {
 		return
 	}
 	for _, variable := range body.Captures.Variables(true) {
@@ -175,13 +180,30 @@ func (d *Device) notePartials(s *strand, r Range, body Body, at Place) {
 
 // checkPartials is told of a single that the strand is about to run for a group.
 func (d *Device) checkPartials(s *strand, g Group, body Body) {
-	for _, p := range s.partials {
-		if (g.hasThreads() || p.among.hasLanes()) && slices.Contains(body.Captures.Variables(false), p.Variable) {
-			d.find(cause{protocol.LostContribution, p.site, d.At.Site, p.Name}, func() (string, string) {
-				return fmt.Sprintf("each thread and lane of %v has its own %s, to which this %v assigns, so the single%s sees only the first one's part",
-						d.launch.operation, p.Name, p.among, d.onLine(d.At.Site, p.site)),
-					"use par.NestedReduce, which gives all of them the total"
-			})
+	s.partials = slices.DeleteFunc(s.partials, func(p partial) bool {
+		lost := (g.hasThreads() || p.among.hasLanes()) && slices.Contains(body.Captures.Variables(false), p.Variable)
+		if lost {
+			d.reportLostPart(p, "the single"+d.onLine(d.At.Site, p.site))
 		}
+		return lost
+	})
+}
+
+// checkIdleParts looks, as a team ends, for parts that only the thread which asked for its rank did anything with.
+func (d *Device) checkIdleParts(r *Reducer) {
+	l := d.launch
+	acted := func(s strand) bool { return s.outputs > s.outputsBefore || r != nil && !r.isIdentity(s.update) }
+	first := &l.strands[0]
+	if last := len(first.partials) - 1; last >= 0 && first.partials[last].among.hasThreads() && first.knowsRank && acted(*first) &&
+		l.grid.threads > 1 && !slices.ContainsFunc(l.strands[l.grid.lanes:], acted) {
+		d.reportLostPart(first.partials[last], "thread 0, which alone goes on to use it,")
 	}
+}
+
+func (d *Device) reportLostPart(p partial, user string) {
+	d.find(cause{kind: protocol.LostContribution, site: p.site, subject: p.Name}, func() (string, string) {
+		return fmt.Sprintf("each thread and lane of %v has its own %s, to which this %v assigns, so %s sees only the first one's part",
+				d.launch.operation, p.Name, p.among, user),
+			"use par.NestedReduce, which gives all of them the total"
+	})
 }

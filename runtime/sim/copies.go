@@ -25,7 +25,7 @@ func (d *Device) Copy(dst, src core.Handle, instance int) {
 	if setness != nil {
 		to.eachCell(dst, func(cell int) {
 			if !setness[0] {
-				*to.changed.at(cell, to.cells), to.mayBeUnset, to.unsetBy = unset, true, from.unsetBy
+				*to.changed.at(cell, to), to.mayBeUnset, to.unsetBy = unset, true, from.unsetBy
 			}
 			setness = setness[1:]
 		})
@@ -67,6 +67,7 @@ func (d *Device) Rearranged(h core.Handle) {
 // beginTransfer returns an operation if the transfer is to stay pending.
 func (d *Device) beginTransfer(instance, elements int) (o *operation) {
 	d.spend(elements / elementsPerStep)
+	d.memory.tidy()
 	if instance != core.EveryInstance {
 		d.spend(elements / 2) // each element gets stamps
 		o = &operation{instance: instance}
@@ -90,9 +91,7 @@ func (d *Device) endTransfer(o *operation) {
 // readWhole checks that no twin has newer values than a handle's.
 func (d *Device) readWhole(h core.Handle, into *view) {
 	v := viewOf(h.Header().Memory)
-	if v.wiped != nil {
-		d.reportWiped(v)
-	}
+	d.checkTarget(v)
 	if v.source != nil && v.source.lastChange != 0 || v.rivals != nil {
 		// One copy is one mistake, however many elements it has.
 		before := d.mistakes.total
@@ -108,12 +107,13 @@ func (d *Device) readWhole(h core.Handle, into *view) {
 func (d *Device) changeWhole(h core.Handle) {
 	v, now := viewOf(h.Header().Memory), d.stamp()
 	if first := v.cellAt(h.Header().Data); h.Contiguous() {
-		v.changed.fill(first, first+h.Size(), v.cells, now)
+		v.changed.fill(first, first+h.Size(), v, now)
 		v.mayBeUnset = v.mayBeUnset && h.Size() < v.cells
 	} else {
-		v.eachCell(h, func(cell int) { *v.changed.at(cell, v.cells) = now })
+		v.eachCell(h, func(cell int) { *v.changed.at(cell, v) = now })
 	}
 	d.noteChange(v, h.Header().Memory)
+	v.scattered = nil
 }
 
 // leavePending checks a pending copy's accesses against other instances', and leaves them for later ones to be checked against.

@@ -41,6 +41,8 @@ type stream struct {
 	last     int
 	requests [][]int
 	inLoop   bool
+	// warp numbers the one that made the last of those.
+	warp int
 }
 
 func (t *tally) count(op Op) {
@@ -125,12 +127,14 @@ func (s *stream) walk(address int) {
 	}
 }
 
-// sample keeps a stream's first few requests, to be drawn.
-func (s *stream) sample(r *request, lanes int) {
+// sample keeps a stream's first few requests, to be drawn. A loop's come from one warp, if that makes enough.
+func (s *stream) sample(r *request, lanes, warp int) {
+	const enough = 4
 	v := s.tally.view
-	if len(s.requests) == sampledRequests || v.isScratch() || v.elementSize == 0 {
+	if len(s.requests) == sampledRequests || s.inLoop && warp != s.warp && len(s.requests) >= enough || v.isScratch() || v.elementSize == 0 {
 		return
 	}
+	s.warp = warp
 	cells, addresses := slices.Repeat([]int{-1}, lanes), r.addresses
 	for lane := range cells {
 		if r.lanes>>lane&1 == 1 {
@@ -255,7 +259,7 @@ func accessesOf(tallies []*tally) (accesses []protocol.Access) {
 func (d *Device) Adopted(h core.Handle) {
 	d.Allocated(h, true)
 	v := viewOf(h.Header().Memory)
-	v.changed.fill(0, v.cells, v.cells, d.stamp())
+	v.changed.fill(0, v.cells, v, d.stamp())
 	if v.lastChange = d.stamp(); d.Events {
 		d.hostTally(v).Reads += int64(v.cells)
 	}

@@ -77,8 +77,10 @@ type job struct {
 	warp      warp
 	kernels   map[kernelKey]int
 	suspects  []*view
-	evictedAt *Site
-	patterns  int
+	// The last page was evicted at this site, with so many bytes free of DeviceSpace.
+	evictedAt   *Site
+	evictedWith int64
+	patterns    int
 	// hostTallies are the accesses of host code that no event has told of, and ended the launch that the next one will.
 	hostTallies []*tally
 	ended       *launch

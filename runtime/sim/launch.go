@@ -56,8 +56,9 @@ type launch struct {
 		loads, repeats int
 	}
 	// loaded is the element that the strand has just loaded, so that the swap which completes an update is not counted again.
-	loaded     unsafe.Pointer
-	scattering bool
+	loaded unsafe.Pointer
+	// scattering says that the strand is updating through a ScatterView, and scatters that some strand has.
+	scattering, scatters bool
 	// conflict is the last that was reported.
 	conflict conflict
 	// badIdentity excuses what follows from that finding.
@@ -69,6 +70,7 @@ type launch struct {
 
 // run makes a launch, of which work is the kernel.
 func (d *Device) run(pattern core.Pattern, label string, p *core.Policy, work func(l *launch)) {
+	d.memory.tidy()
 	core.AsLaunch(pattern, label, p.Work, func() {
 		d.FlushHostCode()
 		d.spend(launchSteps)

@@ -11,9 +11,10 @@ import (
 
 // deviceMemory holds Views in DeviceSpace, and in the room that they leave the managed pages that were used last.
 type deviceMemory struct {
-	size, used int64
-	resident   list.List // of *managedPage, the most recent first
-	managed    map[unsafe.Pointer]*view
+	size, used   int64
+	resident     list.List // of *managedPage, the most recent first
+	managed      map[unsafe.Pointer]*view
+	managedPages int
 }
 
 // A managedPage lies where it was last used. Its first use finds it there already.
@@ -52,6 +53,7 @@ func (d *Device) Free(space core.MemorySpace, data unsafe.Pointer, size int64) {
 			m.evict(&v.pages[i])
 		}
 		delete(m.managed, data)
+		m.managedPages -= len(v.pages)
 	}
 }
 
@@ -60,6 +62,16 @@ func (m *deviceMemory) manage(v *view) {
 		m.managed = map[unsafe.Pointer]*view{}
 	}
 	m.managed[v.data], v.pages = v, make([]managedPage, v.cells*v.elementSize/protocol.ManagedPageBytes+1)
+	m.managedPages += len(v.pages)
+}
+
+func (m *deviceMemory) room() int { return int(max(1, (m.size-m.used)/protocol.ManagedPageBytes)) }
+
+// tidy frees dead Views if there may be evictions, whose count must not depend on when the collector last ran.
+func (m *deviceMemory) tidy() {
+	if m.managedPages > m.room() {
+		core.Collect()
+	}
 }
 
 func (m *deviceMemory) evict(page *managedPage) {
@@ -84,11 +96,11 @@ func (d *Device) touch(v *view, number int, byDevice bool) {
 		m.resident.MoveToFront(page.resident)
 	default:
 		page.resident = m.resident.PushFront(page)
-		for room := max(1, (m.size-m.used)/protocol.ManagedPageBytes); int64(m.resident.Len()) > room; {
+		for m.resident.Len() > m.room() {
 			m.evict(m.resident.Back().Value.(*managedPage))
 			d.report.PagesMigrated++
 			d.report.PagesEvicted++
-			d.evictedAt = d.At.Site
+			d.evictedAt, d.evictedWith = d.At.Site, m.size-m.used
 		}
 	}
 }
@@ -99,7 +111,7 @@ func (d *Device) adviseOnPaging() {
 	}
 	d.advise(cause{kind: protocol.Thrashing, site: d.evictedAt}, func() (string, string) {
 		return fmt.Sprintf("the managed Views do not fit in the %s that the device has free, so %s had to make room for others",
-				core.Bytes(d.memory.size-d.memory.used), plural(int(d.report.PagesEvicted), "page")),
+				core.Bytes(d.evictedWith), plural(int(d.report.PagesEvicted), "page")),
 			"work on one part of the data at a time, and finish with it before moving on"
 	})
 }

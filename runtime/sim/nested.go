@@ -122,11 +122,14 @@ func (d *Device) deal(s *strand, r Range, at Place, iterate func(index unsafe.Po
 // NestedFor runs the strand's share of a range. A thread's lanes wait for each other afterwards, but its threads do not.
 func (d *Device) NestedFor(r Range, body Body) {
 	s, at := d.member(), d.At
-	d.deal(s, r, at, func(index unsafe.Pointer) { body.Call(index, nil, false) })
+	iterate := func(index unsafe.Pointer) { body.Call(index, nil, false) }
 	if s == nil {
+		d.deal(nil, r, at, iterate)
 		return
 	}
-	if d.notePartials(s, r, body, at); r.Among.hasLanes() {
+	outputs := s.outputs
+	d.deal(s, r, at, iterate)
+	if d.notePartials(s, r, body, at, outputs); r.Among.hasLanes() {
 		d.meet(meeting{name: "vector range"}, at)
 	}
 }

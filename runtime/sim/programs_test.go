@@ -62,10 +62,11 @@ func TestReportsDoNotDependOnTheMachine(t *testing.T) {
 
 func TestLargeProgramsAreRefusedEarly(t *testing.T) {
 	for body, want := range map[string]string{
-		`x := par.NewView1[int8]("x", 1e8); par.For("fill", 1e8, func(i int) { x.Set(i, 1) })`:      `kernel "fill" would need about 200 million; about 9999950 such iterations would fit`,
-		`par.For("idle", par.TeamPolicy(1e6, par.Auto), func(par.Team) {})`:                         "such teams would fit",
-		`par.ReduceWith("most", 1e9, par.Max[int](), func(i int, u *int) { *u = max(*u, i) })`:      "such iterations would fit",
-		`h := par.NewView1[int8]("h", 1e8, par.HostSpace); for i := range h.Size() { h.Set(i, 1) }`: `view "h", which has 100000000 elements`,
+		`x := par.NewView1[int8]("x", 1e8); par.For("fill", 1e8, func(i int) { x.Set(i, 1) })`:         `kernel "fill" would need about 250 million; about 79`,
+		`x := par.NewView1[int8]("x", 1e8); par.For("sparse", 1e6/2, func(i int) { x.Set(199*i, 1) })`: "such iterations would fit",
+		`par.For("idle", par.TeamPolicy(1e6, par.Auto), func(par.Team) {})`:                            "such teams would fit",
+		`par.ReduceWith("most", 1e9, par.Max[int](), func(i int, u *int) { *u = max(*u, i) })`:         "such iterations would fit",
+		`h := par.NewView1[int8]("h", 1e8, par.HostSpace); for i := range h.Size() { h.Set(i, 1) }`:    `view "h", which has 100000000 elements`,
 	} {
 		o := run(mainOf(strings.NewReplacer("1e8", "100_000_000", "1e6", "1_000_000", "1e9", "1_000_000_000").Replace(body)))
 		if o.Verdict != protocol.TimeLimit || !strings.Contains(o.Diagnostics[0].Message, want) || o.Diagnostics[0].Line != 1 || len(o.Simulation.Gaps) == 0 {

@@ -10,7 +10,7 @@ import (
 	"stride/runtime/internal/core"
 )
 
-const pageCells = 512
+const pageCells = 128
 
 // A plane has a T for each element of a View. A page takes memory only once its cells differ.
 type plane[T comparable] struct {
@@ -40,22 +40,23 @@ func (p *plane[T]) page(i, size int) *page[T] {
 	return &p.pages[i/pageCells]
 }
 
-// at is cell i of a plane that has so many.
-func (p *plane[T]) at(i, size int) *T {
-	page := p.page(i, size)
+// at is cell i of one of v's planes.
+func (p *plane[T]) at(i int, v *view) *T {
+	page := p.page(i, v.cells)
 	if page.cells == nil {
-		page.cells = slices.Repeat([]T{page.all}, min(pageCells, size))
+		page.cells = slices.Repeat([]T{page.all}, min(pageCells, v.cells))
+		v.newCells += len(page.cells)
 	}
 	return &page.cells[i%pageCells]
 }
 
-func (p *plane[T]) fill(begin, end, size int, value T) {
+func (p *plane[T]) fill(begin, end int, v *view, value T) {
 	for i := begin; i < end; {
-		if i%pageCells == 0 && min(i+pageCells, size) <= end {
-			*p.page(i, size) = page[T]{all: value}
+		if i%pageCells == 0 && min(i+pageCells, v.cells) <= end {
+			*p.page(i, v.cells) = page[T]{all: value}
 			i += pageCells
 		} else {
-			*p.at(i, size) = value
+			*p.at(i, v) = value
 			i++
 		}
 	}
@@ -90,13 +91,15 @@ type view struct {
 	reads   plane[stamp]
 	writes  plane[written]
 	atomics plane[atomicUse]
+	// newCells are those of the planes that the budget has yet to hear of.
+	newCells int
 
 	mirroring
-	// wiped is the Reset of a ScatterView, until the next update.
-	wiped, contributed *Site
-	pages              []managedPage
-	tally              *tally
-	hostAccesses       int
+	// These are for the target of a ScatterView: an update that awaits Contribute, that call, and a Reset that lost its results.
+	scattered, contributed, wiped *Site
+	pages                         []managedPage
+	tally                         *tally
+	hostAccesses                  int
 }
 
 type viewKind int
@@ -141,7 +144,7 @@ func (d *Device) Allocated(h core.Handle, zeroed bool) {
 		d.memory.manage(v)
 	}
 	if !zeroed {
-		v.changed.fill(0, v.cells, v.cells, unset)
+		v.changed.fill(0, v.cells, v, unset)
 		v.mayBeUnset, v.unsetBy = true, d.At.Site
 	}
 }

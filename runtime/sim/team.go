@@ -89,6 +89,7 @@ func (d *Device) eachTeam(body Body, reducer *Reducer, total []byte) {
 		d.beginUnit(rank * len(l.strands))
 		l.beginTeam()
 		d.runTeam()
+		d.checkIdleParts(reducer)
 		if d.confirmUnset(); reducer != nil {
 			d.collect(reducer, total)
 		}

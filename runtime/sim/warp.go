@@ -22,6 +22,7 @@ type warp struct {
 	byKey    map[uint64]int
 	// cursor is the request after the last that this lane joined, which it is likely to join next.
 	cursor int
+	number int
 	units  []int
 }
 
@@ -75,12 +76,13 @@ func (d *Device) flushWarp() {
 	}
 	clear(w.byKey)
 	w.requests = w.requests[:0]
+	w.number++
 }
 
 func (d *Device) serve(r *request) {
 	s := r.stream
 	t, size := s.tally, s.tally.view.elementSize
-	s.sample(r, d.WarpLanes)
+	s.sample(r, d.WarpLanes, d.warp.number)
 	for _, address := range r.addresses {
 		if r.direct {
 			s.walk(address)

@@ -33,23 +33,23 @@ export function drawMatrix(extents, steps, step) {
     const start = now - Math.min(...indices) < count ? Math.min(...indices) : now;
     return { count, first: Math.min(start, extents[d] - count) };
   });
-  const size = Math.min(14, room / columns.count, (1.5 * room) / rows.count);
+  const [width, height] = [Math.min(14, room / columns.count), Math.min(14, (1.5 * room) / rows.count)];
   /** @type {Map<string, string>} */
   const states = new Map();
   steps.slice(0, step + 1).forEach((accesses, at) => {
     for (const { index } of accesses) states.set(`${index[0]} ${index[1]}`, at === step ? "used" : "earlier");
   });
-  const picture = shape("svg", { viewBox: `0 0 ${margin + room} ${margin + rows.count * size + 1}`, "aria-hidden": "true" });
+  const picture = shape("svg", { viewBox: `0 0 ${margin + room} ${margin + rows.count * height + 1}`, "aria-hidden": "true" });
   for (let i = 0; i < rows.count; i++) {
     for (let j = 0; j < columns.count; j++) {
       const state = states.get(`${rows.first + i} ${columns.first + j}`) ?? "";
-      picture.append(shape("rect", { class: `element ${state}`, x: margin + j * size, y: margin + i * size, width: size, height: size }));
+      picture.append(shape("rect", { class: `element ${state}`, x: margin + j * width, y: margin + i * height, width, height }));
     }
   }
   const span = (/** @type {{first: number, count: number}} */ { first, count }) => `${first}–${first + count - 1}`;
   picture.append(
     shape("text", { x: margin, y: 11 }, `columns ${span(columns)}`),
-    shape("text", { transform: `translate(11 ${margin}) rotate(-90)`, "text-anchor": "end" }, rows.count * size > 60 ? `rows ${span(rows)}` : span(rows)),
+    shape("text", { transform: `translate(11 ${margin}) rotate(-90)`, "text-anchor": "end" }, rows.count * height > 60 ? `rows ${span(rows)}` : span(rows)),
   );
   return picture;
 }
@@ -84,7 +84,7 @@ export function drawMemory({ now, earlier, planned, lanes, elementBytes, unitByt
   const elementWidth = (scale * elementBytes) / unitBytes;
   const laneX = (/** @type {number} */ lane) => (lanes === 1 ? 40 : ((lane + 0.5) * WIDTH) / lanes);
 
-  const picture = shape("svg", { viewBox: `0 0 ${WIDTH} ${bottom + height + 15}`, "aria-hidden": "true" });
+  const picture = shape("svg", { viewBox: `0 0 ${WIDTH} ${bottom + height + 19}`, "aria-hidden": "true" });
   const fetched = unitsOf([...earlier, ...now.map(({ address }) => address)], elementBytes, unitBytes);
   for (const unit of fetched) picture.append(shape("rect", { class: "wasted", x: xOf(unit * unitBytes), y: bottom, width: scale, height }));
   /** @type {(address: number, state: string) => Element} */

@@ -100,7 +100,7 @@ class RaceReplay extends HTMLElement {
     if (stepping && left.includes(0)) (this.#buttons.find((button) => !button.disabled) ?? this.querySelector("button"))?.focus();
 
     const asRun = play(race, race.sides.flatMap(({ steps }, side) => steps.map(() => side)));
-    const reader = seen.findIndex((values, side) => values.join() !== asRun.seen[side].join());
+    const reader = seen.findIndex((values, side) => race.sides[side].steps.every(isRead) && values.join() !== asRun.seen[side].join());
     let [verdict, differs] = [`It ends as ${memory}, as it did in this run. A GPU promises no such order.`, false];
     if (left.some((count) => count > 0)) {
       verdict = "Choose which goes next.";
