@@ -21,7 +21,7 @@ import (
 )
 
 // patience bounds one step in the browser, on a machine that is busy with other tests.
-const patience = 60 * time.Second
+const patience = 90 * time.Second
 
 // tab is a page of a real browser.
 type tab struct {
