@@ -121,7 +121,7 @@ func (d *doctor) trySpace(ctx context.Context, space protocol.Space) bool {
 	}
 	var remarks []string
 	if space.NeedsGPU() {
-		remarks = d.adviseOnGPU(space)
+		remarks = d.adviseOnGPU(ctx, space)
 	}
 	d.say(false, fmt.Sprintf("%-8s%v", space, err), remarks...)
 	return false
@@ -141,16 +141,23 @@ func (d *doctor) describe(space protocol.Space, result protocol.Result) string {
 	return "interpreted, so timings mean nothing; install gcc or clang"
 }
 
-func (d *doctor) adviseOnGPU(space protocol.Space) []string {
-	needs, image := "an NVIDIA GPU and its driver", d.config.Images.CUDA
+func (d *doctor) adviseOnGPU(ctx context.Context, space protocol.Space) []string {
+	hardware, compiler := "an NVIDIA GPU and its driver", "install NVRTC (the CUDA toolkit, or conda-forge's cuda-nvrtc), and set CUDA_HOME to its prefix"
 	if space == protocol.HIP {
-		needs, image = "an AMD GPU, the amdgpu driver, and the right to /dev/kfd", d.config.Images.HIP
+		hardware, compiler = "an AMD GPU and the amdgpu driver", "install hipRTC (ROCm, or conda-forge's hip-runtime-amd), and set ROCM_PATH to its prefix"
 	}
-	if d.config.Kind == sandbox.Container {
-		if space == protocol.CUDA {
-			needs += ", and the NVIDIA Container Toolkit"
-		}
-		return []string{"needs " + needs, "to try the image's compiler: docker run --rm " + image + " doctor"}
+	inContainer := d.config.Kind == sandbox.Container
+	if inContainer && space == protocol.CUDA {
+		hardware += ", and the NVIDIA Container Toolkit"
 	}
-	return []string{"needs " + needs}
+	remarks := []string{"needs " + hardware}
+	description, err := d.box.CheckGPUCompiler(ctx, space)
+	switch {
+	case err == nil:
+		return append(remarks, "its compiler works: "+description+" compiled a kernel")
+	case inContainer:
+		return append(remarks, err.Error())
+	default:
+		return append(remarks, err.Error(), compiler)
+	}
 }

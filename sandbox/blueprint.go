@@ -59,11 +59,12 @@ func (e *engine) blueprint(spec spec) (*container.Config, *container.HostConfig,
 
 	// NVIDIA's images ask for every card, and get them wherever NVIDIA's runtime is the default.
 	nvidiaCards := "void"
-	switch space {
-	case protocol.CUDA:
+	switch {
+	case spec.probe: // it gets no card
+	case space == protocol.CUDA:
 		nvidiaCards = spec.card.id
 		host.DeviceRequests = []container.DeviceRequest{{Driver: "nvidia", DeviceIDs: []string{spec.card.id}, Capabilities: [][]string{{"gpu", "compute"}}}}
-	case protocol.HIP:
+	case space == protocol.HIP:
 		for _, device := range spec.card.files {
 			group, err := groupOf(device)
 			if err != nil {

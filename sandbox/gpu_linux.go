@@ -21,14 +21,8 @@ import (
 // GPU's devices, what /sys says of the machine, and the runner's own part of /proc. Nobody knows which part
 // that is until the runner has started, so it begins with all of /proc, and gives up the rest before it reads anything.
 
-// The environment of a GPU runner.
-const (
-	spaceVariable = "STRIDE_SPACE"
-	// outsideVariable lists what is in the root besides /proc, which the runner cannot list. It is unset once /proc is narrowed.
-	outsideVariable = "STRIDE_OUTSIDE_PROC"
-)
-
-func ownSpace() protocol.Space { return protocol.Space(os.Getenv(spaceVariable)) }
+// outsideVariable lists what is in the root besides /proc, which the runner cannot list. It is unset once /proc is narrowed.
+const outsideVariable = "STRIDE_OUTSIDE_PROC"
 
 // equip adds to what a runner is given, and returns a function that removes its scratch folder. hipRTC needs one.
 func (c card) equip(cmd *exec.Cmd, access *fileAccess) (cleanUp func(), err error) {
@@ -62,7 +56,7 @@ func (c card) environment() []string {
 
 // gpuLibraries lists the system's folders of libraries. From those that a user has named it takes only the libraries.
 func gpuLibraries() []string {
-	paths := []string{"/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/nvidia/lib64", "/usr/local/cuda/lib64", "/opt/rocm/lib"}
+	paths := []string{"/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/nvidia/lib64", "/usr/local/cuda/lib64", "/opt/rocm/lib", "/opt/amdgpu/lib"}
 	folders := filepath.SplitList(os.Getenv("LD_LIBRARY_PATH"))
 	for _, root := range []string{os.Getenv("CUDA_HOME"), os.Getenv("ROCM_PATH")} {
 		if root != "" {

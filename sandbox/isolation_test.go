@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -156,34 +157,41 @@ func strayPipe(t *testing.T) int {
 
 func TestRunnerReachesNothing(t *testing.T) {
 	inEachSandbox(t, func(t *testing.T, kind Kind) {
-		t.Setenv("STRIDE_TEST_SECRET", "1")
-		dir := t.TempDir()
-		secret := writeFile(t, filepath.Join(dir, "secret"), "42")
-		pid, server := bystander(t), listen(t, "tcp", "127.0.0.1:0")
-		stray := strayPipe(t)
-		runner := startFake(t, kind, DefaultLimits())
-
-		for _, attempt := range []string{
-			"read " + secret, "read " + dir, "write " + secret, "stat " + secret, "chmod " + secret,
-			"create " + filepath.Join(dir, "new"), "remove " + secret,
-			"tcp " + server, "udp " + server, "unix " + listen(t, "unix", filepath.Join(dir, "s")),
-			"run " + self, "signal " + pid, "tgkill " + pid, "limits " + pid,
-			"read /proc/" + pid + "/cmdline", "read /proc/" + pid + "/environ",
-			"peek " + pid, "trace " + bystander(t),
-			"share", "threads", fmt.Sprint("descriptor ", stray), "getenv STRIDE_TEST_SECRET",
-		} {
-			name, target, _ := strings.Cut(attempt, " ")
-			t.Run(name, func(t *testing.T) {
-				if printedBy(t, runner, act("try", attempt)) == "<nil>" {
-					t.Errorf("the runner managed to %s", attempt)
-				}
-				// The attempt shows nothing unless it works outside, where some systems forbid tracing.
-				if err := attempts()[name](target); err != nil && name != "trace" && name != "peek" {
-					t.Errorf("outside the sandbox, %s: %v", attempt, err)
-				}
-			})
-		}
+		testReachesNothing(t, func() *Runner { return startFake(t, kind, DefaultLimits()) })
 	})
+}
+
+func testReachesNothing(t *testing.T, start func() *Runner, except ...string) {
+	t.Setenv("STRIDE_TEST_SECRET", "1")
+	dir := t.TempDir()
+	secret := writeFile(t, filepath.Join(dir, "secret"), "42")
+	pid, server := bystander(t), listen(t, "tcp", "127.0.0.1:0")
+	stray := strayPipe(t)
+	runner := start()
+
+	for _, attempt := range []string{
+		"read " + secret, "read " + dir, "write " + secret, "stat " + secret, "chmod " + secret,
+		"create " + filepath.Join(dir, "new"), "remove " + secret,
+		"tcp " + server, "udp " + server, "unix " + listen(t, "unix", filepath.Join(dir, "s")),
+		"run " + self, "signal " + pid, "tgkill " + pid, "limits " + pid,
+		"read /proc/" + pid + "/cmdline", "read /proc/" + pid + "/environ",
+		"peek " + pid, "trace " + bystander(t),
+		"share", "threads", fmt.Sprint("descriptor ", stray), "getenv STRIDE_TEST_SECRET",
+	} {
+		name, target, _ := strings.Cut(attempt, " ")
+		if slices.Contains(except, name) {
+			continue
+		}
+		t.Run(name, func(t *testing.T) {
+			if printedBy(t, runner, act("try", attempt)) == "<nil>" {
+				t.Errorf("the runner managed to %s", attempt)
+			}
+			// The attempt shows nothing unless it works outside, where some systems forbid tracing.
+			if err := attempts()[name](target); err != nil && name != "trace" && name != "peek" {
+				t.Errorf("outside the sandbox, %s: %v", attempt, err)
+			}
+		})
+	}
 }
 
 // The thread that started a runner is in the runner's Landlock domain, and Landlock does not guard pipes.

@@ -59,7 +59,7 @@ func keep(argument string) error {
 		return err
 	}
 	if brief.Probe {
-		if err := writeTrials(os.Stdout, containerTrials()); err != nil {
+		if err := writeFindings(os.Stdout, findings{Protections: containerTrials()}); err != nil {
 			return err
 		}
 	}

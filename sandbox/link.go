@@ -15,7 +15,7 @@ type spec struct {
 	card card
 	// memory is the hard limit of its container, if it has one.
 	memory int64
-	// probe has it try its own confinement, and serve no job.
+	// probe has it try its confinement or its GPU compiler, and serve no job.
 	probe bool
 }
 

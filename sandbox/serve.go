@@ -4,10 +4,17 @@ import (
 	"fmt"
 	"io"
 	"os"
+
+	"stride/runtime/protocol"
 )
 
 // runnerName is the first argument of a runner, and what ps shows.
 const runnerName = "stride-runner"
+
+// spaceVariable tells a GPU runner its space.
+const spaceVariable = "STRIDE_SPACE"
+
+func ownSpace() protocol.Space { return protocol.Space(os.Getenv(spaceVariable)) }
 
 // The protocol has descriptors of its own, so that no stray print can corrupt it.
 const (
@@ -38,16 +45,16 @@ func ServeIfChild(serve func(commands io.Reader, reports io.Writer) error) {
 }
 
 func serveConfined(serve func(commands io.Reader, reports io.Writer) error) error {
-	request, err := io.ReadAll(os.Stdin)
-	if err == nil {
-		err = confineSelf()
+	if err := confineSelf(); err != nil {
+		return err
 	}
+	request, err := io.ReadAll(os.Stdin)
 	if err != nil {
 		return err
 	}
 	reports := os.NewFile(reportsFD, "reports")
 	if string(request) == probeRequest {
-		return writeTrials(reports, runnerTrials())
+		return writeFindings(reports, probeSelf())
 	}
 	return serve(os.NewFile(commandsFD, "commands"), reports)
 }
