@@ -21,7 +21,13 @@ func line(place protocol.Position) string {
 	return fmt.Sprintf("%s:%d", place.File, place.Line)
 }
 
-func size(bytes int64) string { return humanize.IBytes(uint64(max(0, bytes))) }
+// exactSize is to the byte, and then rounded if that is easier to read.
+func exactSize(bytes int64) string {
+	if bytes < 1<<10 {
+		return fmt.Sprintf("%d bytes", bytes)
+	}
+	return fmt.Sprintf("%d bytes (%s)", bytes, humanize.IBytes(uint64(bytes)))
+}
 
 func share(part, whole float64) string { return fmt.Sprintf("%.1f%%", 100*part/max(whole, 1e-12)) }
 
@@ -34,7 +40,7 @@ func HighWaterLine(peak *protocol.MemoryPeak) string {
 func Peaks(peak *protocol.MemoryPeak) (tables []protocol.Table) {
 	for _, space := range peak.Spaces {
 		table := protocol.Table{
-			Title:   fmt.Sprintf("%s peak: %d bytes (%s), in these Views", space.Space, space.Bytes, size(space.Bytes)),
+			Title:   fmt.Sprintf("%s peak: %s, in these Views", space.Space, exactSize(space.Bytes)),
 			Columns: plot.Columns("View", "#count", "#bytes", "#share", "made at"),
 		}
 		unlisted := space.Bytes
@@ -48,7 +54,7 @@ func Peaks(peak *protocol.MemoryPeak) (tables []protocol.Table) {
 			table.Notes = append(table.Notes, fmt.Sprintf("Smaller Views hold the other %d bytes.", unlisted))
 		}
 		if space.AtMost > space.Bytes {
-			table.Title = fmt.Sprintf("%s peak: at least %d bytes (%s), in these Views", space.Space, space.Bytes, size(space.Bytes))
+			table.Title = fmt.Sprintf("%s peak: at least %s, in these Views", space.Space, exactSize(space.Bytes))
 			table.Notes = append(table.Notes, fmt.Sprintf("So many Views were made that the later ones were not checked; the peak is at most %d bytes. "+
 				"A longer --timeout lets stride run check more.", space.AtMost))
 		}

@@ -5,7 +5,7 @@ package main
 
 import "stride/runtime/par"
 
-//stride:sweep --size rows=1..2^21:8 --layouts right,left --repeats 3..10 --budget 8s
+//stride:sweep --size rows=1..2^21:8 --layouts right,left --repeats 2..10 --budget 8s
 
 func main() {
 	n := par.IntParam("rows", 4096)
