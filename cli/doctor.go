@@ -97,7 +97,7 @@ func (d *doctor) examine(ctx context.Context, named []string) {
 	fmt.Fprintln(d.out, "\nSpaces")
 	for _, space := range protocol.Spaces() {
 		isNamed := slices.Contains(named, string(space))
-		if (isNamed || len(named) == 0) && ctx.Err() == nil && !d.trySpace(ctx, space) && (isNamed || space.Family() == protocol.CPUFamily) {
+		if (isNamed || len(named) == 0) && ctx.Err() == nil && !d.trySpace(ctx, space) && (isNamed || !space.NeedsGPU()) {
 			d.failed = append(d.failed, string(space))
 		}
 	}

@@ -41,6 +41,19 @@ func TestTrialsFailOutsideTheSandbox(t *testing.T) {
 	}
 }
 
+func TestTrialsNoticeThatLandlockIsMissing(t *testing.T) {
+	found := make(chan []Protection)
+	go onDisposableThread(func() {
+		must(restrictCalls(runnerCalls(), 0))
+		found <- runnerTrials()
+	})
+	for _, protection := range <-found {
+		if protection.Holds == strings.Contains(protection.Remedy, "Landlock") {
+			t.Errorf("under seccomp alone: %+v", protection)
+		}
+	}
+}
+
 func TestRunnerIsConfinedInsideItsContainer(t *testing.T) {
 	runner := startFake(t, Container, DefaultLimits())
 	for _, attempt := range []string{"read " + imageSecret, "read /proc/1/cmdline", "read /proc/1/fd/0", "write /proc/1/fd/2", "signal 1", "trace 1", "create /dev/shm/new"} {

@@ -33,7 +33,7 @@ func runnerTrials() []Protection {
 		landlock = "needs Landlock: Linux 5.13 or later, and an engine whose seccomp profile allows its calls"
 		seccomp  = "needs a kernel that enforces seccomp filters"
 	)
-	_, reading := os.ReadDir("/")
+	_, reading := os.Open("/proc/version")
 	_, writing := os.OpenFile(os.DevNull, os.O_WRONLY, 0)
 	_, connecting := unix.Socket(unix.AF_INET, unix.SOCK_STREAM, 0)
 	// If the call is allowed at all, it finds that there is no such file.
