@@ -25,6 +25,8 @@ type countedLoop struct {
 	invariant map[*value]bool
 	// ranged are the index checks that one test of the counter's first and last values can replace.
 	ranged []*value
+	// strayed names the flag that stands in for the other checks, if they are deferred.
+	strayed string
 }
 
 // analyseLoop returns nil unless the loop is a counted one.

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
 	"iter"
 
@@ -15,17 +16,22 @@ import (
 // What a kernel on a GPU shares with the host. The header declares these too.
 type (
 	// DeviceState is in device memory, and begins as zeros.
-	DeviceState struct{ Earliest, Printed, Lock uint64 }
+	DeviceState struct{ Earliest, Printed, Failures uint64 }
 
 	// DeviceReport is in pinned memory, where the host watches it.
 	DeviceReport struct {
-		// Failure is 0, or the launch's serial number shifted by SerialShift, and the iteration.
-		Failure, Site uint64
-		Operands      [MaxOperands]uint64
-		// Posted is the serial number of the launch that last filled the Mailbox.
-		Posted  uint64
-		_       [7]uint64
-		Mailbox [maxSharedValue]byte
+		// Failed is set once there are Failures, and Posted once the Mailbox is full.
+		Failed, Posted uint64
+		// Failures has each that was the earliest so far when it happened, while there is room.
+		Failures [256]DeviceFailure
+		Mailbox  [maxSharedValue]byte
+	}
+
+	// DeviceFailure is a site at which an iteration stopped.
+	DeviceFailure struct {
+		// Order is the launch's serial number shifted by SerialShift, and the iteration.
+		Order, Site uint64
+		Operands    [MaxOperands]uint64
 	}
 
 	// DeviceLaunch comes before a kernel's arguments.
@@ -51,8 +57,12 @@ const (
 	maxSharedValue = 48<<10 - core.GPUScratchMax0
 )
 
-// DeviceNeeds is the memory that a kernel on a GPU needs for each block, besides scratch.
-type DeviceNeeds struct{ SharedBytes, WorkspaceBytes int }
+// DeviceNeeds is what a kernel on a GPU needs: for each block, so much memory besides scratch.
+type DeviceNeeds struct {
+	SharedBytes, WorkspaceBytes int
+	// Turns says that the kernel heeds that option.
+	Turns bool
+}
 
 // ArgumentsAside reports whether a GPU is given the address of the arguments, and not the arguments.
 func (r *Routine) ArgumentsAside() bool { return r.Words > MaxInlineWords }
@@ -98,16 +108,21 @@ func (b *builder) deviceIntrinsic(fn *ssa.Function, args []operand) operand {
 		"block": "blockIdx.x", "blocks": "gridDim.x", "thread": "threadIdx.y", "threads": "blockDim.y",
 		"lane": "threadIdx.x", "lanes": "blockDim.x", "warpLanes": "WARP_LANES",
 	}[name]; ok {
-		return operand{{op: opParameter, kind: i64, text: "((i64)" + text + ")"}}
+		return registers(text)
 	}
 	emit := func(op op, k kind, text string, args ...*value) operand {
 		return operand{b.emit(&value{op: op, kind: k, text: text, args: args})}
 	}
 	switch name {
+	case "oneTurn":
+		b.needs.Turns = true
+		return operand{{op: opParameter, kind: boolean, text: "ONE_TURN"}}
+	case "axes":
+		return registers("blockIdx.x", "blockIdx.y", "blockIdx.z", "threadIdx.x", "threadIdx.y", "threadIdx.z")
 	case "reached":
 		return emit(opNote, void, "iteration = $0", args[0][0])
 	case "posted":
-		return emit(opSync, void, "__threadfence_system(), launch.report->posted = launch.serial")
+		return emit(opSync, void, "post(launch)")
 	case "syncBlock":
 		return emit(opSync, void, "__syncthreads()")
 	case "syncLanes":
@@ -128,6 +143,13 @@ func (b *builder) deviceIntrinsic(fn *ssa.Function, args []operand) operand {
 		return leaves
 	}
 	return b.deviceMemory(name, fn.Signature.Results().At(0).Type(), args)
+}
+
+func registers(names ...string) (values operand) {
+	for _, name := range names {
+		values = append(values, &value{op: opParameter, kind: i64, text: "((i64)" + name + ")"})
+	}
+	return values
 }
 
 // deviceMemory builds a View0 of memory that the launch provides.
@@ -168,4 +190,12 @@ func (p *printer) guard(v *value) {
 			p.line("GUARD(%s, %d)", p.ref(address), p.siteNumber(&Site{Guard: true}, v.where))
 		}
 	}
+}
+
+// position writes an element's place in its View in the type Position, which has 32 bits unless the launch is Wide.
+func (p *printer) position(v *value, depth int) string {
+	if v.op == opExpression && (v.operator == token.ADD || v.operator == token.MUL) && v.kind == i64 && depth <= core.MaxRank {
+		return fmt.Sprintf("(%s %v %s)", p.position(v.args[0], depth+1), v.operator, p.position(v.args[1], depth+1))
+	}
+	return "(Position)" + p.ref(v)
 }

@@ -46,6 +46,10 @@ const DeviceSymbol = "stride_kernel"
 type DeviceOptions struct {
 	// Guarded fails at an access through a pointer that has the Unreachable bit.
 	Guarded bool
+	// Turns says that there are fewer blocks or threads than the launch has work for.
+	Turns bool
+	// Wide is for Views that span 2^32 elements or more.
+	Wide bool
 	// Large keeps to so few registers that a block of any size can start.
 	Large bool
 }
@@ -57,11 +61,16 @@ func (r *Routine) DeviceFile(options DeviceOptions) string {
 
 // DeviceHeader comes before any number of DeviceKernels that have the same options.
 func DeviceHeader(options DeviceOptions) string {
-	guard := ""
+	guard, position := "", u32
+	if options.Wide {
+		position = u64
+	}
 	if options.Guarded {
 		guard = "if (RARELY((i64)(address) < 0)) { OPERAND(0, address); return site; }"
 	}
-	return fmt.Sprintf("#define GUARD(address, site) %s\n#define PRINTED_WORDS %d\n", guard, PrintedWords) + typesHeader + gpuHeader + commonHeader
+	return fmt.Sprintf("#define GUARD(address, site) %s\n#define ONE_TURN %t\n#define Position %v\n#define PRINTED_WORDS %d\n#define FAILURES %d\n",
+		guard, !options.Turns, position, PrintedWords, len(DeviceReport{}.Failures)) +
+		typesHeader + gpuHeader + commonHeader
 }
 
 // DeviceKernel defines a kernel. Its one parameter is a DeviceLaunch, and then its arguments or their address.
@@ -84,7 +93,8 @@ func (r *Routine) DeviceKernel(name string, options DeviceOptions) string {
 struct Parameters { Launch launch; u64 words[%d]; };
 extern "C" __global__ void %s%s(const IN_PLACE Parameters parameters) {
 	const u64 *arguments = %s;
-	u64 operands[%d], iteration = 0;
+	volatile u64 operands[%d]; // in memory, or they would take registers from the kernel
+	u64 iteration = NOT_SAID;
 	if (i64 site = routine(ARGUMENTS%s)) fail(parameters.launch, site, iteration, operands, %[5]d);
 }
 }

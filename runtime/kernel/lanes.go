@@ -11,7 +11,7 @@ const lanes = 16
 // sumInLanes runs most of a stretch of a reduction with its running sums split into lanes, which
 // a pattern allows and the learner's own arithmetic would not. The iterations keep their order.
 func (p *printer) sumInLanes(c *countedLoop, trips string) {
-	if len(c.Latches) != 1 || slices.ContainsFunc(c.Nodes, func(b *block) bool { return b.cond != nil && b != c.test }) {
+	if len(c.Latches) != 1 || !c.isStraight() {
 		return
 	}
 	back := slices.Index(c.Header.preds, c.Latches[0])

@@ -24,7 +24,8 @@ type printer struct {
 	siteNumbers  map[*Site]int
 	polls        map[*block]*Site
 	// resumes names, for the header of a loop that has two copies, the flag that says it has another stretch to run.
-	resumes map[*block]string
+	resumes         map[*block]string
+	inUncheckedCopy bool
 }
 
 func (b *builder) print() *Routine {
@@ -84,6 +85,9 @@ func (p *printer) ref(v *value) string {
 	case opOffset:
 		return fmt.Sprintf("(%s + %d)", p.ref(v.args[0]), v.bits)
 	case opElement:
+		if v.inView && p.onGPU() && !p.inUncheckedCopy { // where a pointer that steps along is quicker still
+			return fmt.Sprintf("(%s + (u64)%s * %d)", p.ref(v.args[0]), p.position(v.args[1], 0), v.bits)
+		}
 		return fmt.Sprintf("(%s + %s * %d)", p.ref(v.args[0]), p.ref(v.args[1]), v.bits)
 	}
 	if v.name == "" && v.op == opVariable {
@@ -223,9 +227,7 @@ func (p *printer) block(b *block) {
 			}
 		}
 	}
-	for _, v := range b.values {
-		p.statement(v)
-	}
+	p.statements(b.values)
 	p.terminator(b, nil)
 }
 
@@ -272,9 +274,7 @@ func (p *printer) jump(from, to *block, unchecked *countedLoop) string {
 		fmt.Fprintf(&moves, "%s = %s; ", p.ref(phi), source)
 	}
 	transfer := fmt.Sprintf("goto B%d;", p.labels[to])
-	if unchecked != nil && to == unchecked.Header && p.onGPU() {
-		transfer = "continue;"
-	} else if unchecked != nil && unchecked.Contains(to) {
+	if unchecked != nil && unchecked.Contains(to) {
 		transfer = fmt.Sprintf("goto U%d;", p.labels[to])
 	} else if more := p.resumes[to]; more != "" && p.graph.Dominates(to, from) {
 		transfer = fmt.Sprintf("%s if (%s) %s goto C%d;", p.poll(to), more, transfer, p.labels[to])

@@ -3,7 +3,6 @@ package kernel
 import (
 	"fmt"
 	"go/token"
-	"slices"
 )
 
 // uncheckedCopy writes, at the top of a loop's header, a copy that runs the next stretch of iterations without
@@ -14,9 +13,11 @@ func (p *printer) uncheckedCopy(c *countedLoop) {
 	more := "0" // a GPU does not poll, so it has one stretch
 	if !p.onGPU() {
 		more = p.newScalar(boolean, "more")
-		p.resumes[c.Header] = more
 		p.line("%s = 0;", more)
 	}
+	p.resumes[c.Header] = more
+	p.inUncheckedCopy = true
+	defer func() { p.inUncheckedCopy = false }()
 	for _, v := range c.hoisted {
 		if v.op == opCheck {
 			p.line("if (RARELY(%s)) %s", p.expand(v), ordinary)
@@ -45,9 +46,8 @@ func (p *printer) uncheckedCopy(c *countedLoop) {
 	p.line("%s = %s;", limit, p.affine(c, c.tested, trips))
 	p.testRanges(c, trips, ordinary)
 
-	if p.onGPU() {
-		p.line("%sfor (;;) {", p.unrolling(c))
-	} else {
+	again := p.deferChecks(c, ordinary)
+	if !p.onGPU() {
 		p.sumInLanes(c, trips)
 	}
 	for _, b := range c.Nodes {
@@ -61,35 +61,12 @@ func (p *printer) uncheckedCopy(c *countedLoop) {
 			if !p.onGPU() {
 				p.line("if (RARELY(%s)) { %s }", more, p.jump(b, b.succs[c.onward], nil))
 			}
-			p.line("%s", p.jump(b, b.succs[1-c.onward], nil))
+			p.line("%s%s", again, p.jump(b, b.succs[1-c.onward], nil))
 		} else {
 			p.terminator(b, c)
 		}
 	}
-	if p.onGPU() {
-		p.line("}")
-	}
 	fmt.Fprintf(&p.code, "C%d:\n", p.labels[c.Header])
-}
-
-// unrolling asks a GPU to have many of a short loop's loads under way at once, if nothing can leave the loop early.
-func (p *printer) unrolling(c *countedLoop) string {
-	const short = 24
-	length := 0
-	for _, b := range c.Nodes {
-		for _, v := range b.values {
-			if c.invariant[v] || slices.Contains(c.ranged, v) {
-				continue
-			}
-			if length++; v.op >= opCheck || length > short {
-				return ""
-			}
-		}
-		if b.cond != nil && b != c.test {
-			return ""
-		}
-	}
-	return "UNROLL_LOADS "
 }
 
 // testRanges tests each index once, against the least of the lengths that it is used with.
@@ -116,8 +93,14 @@ func (p *printer) testRanges(c *countedLoop, trips, onFailure string) {
 }
 
 func (p *printer) uncheckedValues(c *countedLoop, b *block) {
-	for _, v := range b.values {
-		if !c.invariant[v] && !slices.Contains(c.ranged, v) {
+	if c.strayed == "" {
+		p.statements(c.remaining(b))
+		return
+	}
+	for _, v := range c.remaining(b) {
+		if v.op == opCheck {
+			p.line("if (%s) %s = 1, %s = 0;", p.expand(v), c.strayed, p.ref(v))
+		} else {
 			p.statement(v)
 		}
 	}

@@ -882,6 +882,8 @@ func generatedType(name string) reflect.Type {
 		return reflect.TypeFor[core.Allocation]()
 	case "stride/runtime/internal/core.Arena":
 		return reflect.TypeFor[core.Arena]()
+	case "stride/runtime/internal/core.Axes":
+		return reflect.TypeFor[core.Axes]()
 	case "stride/runtime/internal/core.Box":
 		return reflect.TypeFor[core.Box]()
 	case "stride/runtime/internal/core.Divisor":

@@ -14,7 +14,14 @@ func lane() int      { panic(onlyCompiled) }
 func lanes() int     { panic(onlyCompiled) }
 func warpLanes() int { panic(onlyCompiled) }
 
-// reached says how far on in the launch this lane is. Failures and printed text are put in that order.
+// oneTurn is a constant, and true if no block and no thread has more than one tile, team or iteration to run.
+func oneTurn() bool { panic(onlyCompiled) }
+
+// axes are the numbers of this block and this thread in a core.Axes.
+func axes() (ofBlock, ofThread [3]int) { panic(onlyCompiled) }
+
+// reached says how far on in the launch this lane is. Failures and printed text are put in that order,
+// which until it is called is that of the blocks and threads.
 func reached(iteration int) { panic(onlyCompiled) }
 
 // syncBlock waits for the block, and syncLanes for the aligned run of so many lanes that this one is in.

@@ -16,36 +16,41 @@ const (
 )
 
 // cyclic calls body with every step-th number below count.
-func cyclic(first, step, count int, body func(k int)) {
+func cyclic(first, step, count int, body func(k int)) { inTurns(first, step, count, false, body) }
+
+// inTurns is cyclic, but with no loop if it is known that one turn will do. A loop takes registers, and so threads, from a GPU.
+func inTurns(first, step, count int, once bool, body func(k int)) {
 	for k := uint(first); k < uint(count); k += uint(step) {
-		body(int(k))
+		if body(int(k)); once {
+			return
+		}
 	}
 }
 
-func run[I any](p *core.Policy, begin, end int, body func(I)) {
+func run[I any](p *core.Policy, begin, end int, once bool, body func(I)) {
 	switch each := any(body).(type) {
 	case func(int):
-		cyclic(block()*threads()+thread(), blocks()*threads(), end-begin, func(k int) {
+		inTurns(block()*threads()+thread(), blocks()*threads(), end-begin, once, func(k int) {
 			reached(k)
 			each(begin + k)
 		})
 	case func(Team):
-		runTeams(p, each)
+		runTeams(p, once, each)
 	default:
-		runTiles(&p.Box, end, body)
+		runTiles(&p.Box, end, once, body)
 	}
 }
 
 func launchFor[I any, P int | Policy[I]](label string, policy P, body func(I)) {
 	var p core.Policy
 	prepare[I](&p, label, policy)
-	core.Launch(core.For, label, p.Work, func(_, begin, end int) { run(&p, begin, end, body) })
+	core.Launch(core.For, label, p.Work, func(_, begin, end int) { run(&p, begin, end, oneTurn(), body) })
 }
 
 // accumulate is a lane's part in a reduction. One lane of them all is given the total.
 func accumulate[I, T any](p *core.Policy, begin, end int, reducer Reducer[T], body func(I, *T)) (total T, given bool) {
 	update := reducer.Identity
-	run(p, begin, end, func(i I) { body(i, &update) })
+	run(p, begin, end, false, func(i I) { body(i, &update) })
 	return joinGrid(update, reducer)
 }
 
@@ -99,7 +104,7 @@ func launchReduceArray[I, T any, P int | Policy[I]](label string, policy P, redu
 	Fill(rows, reducer.Identity)
 	core.Launch(core.Reduce, label, p.Work, func(_, begin, end int) {
 		update := rows.Subview1(block()*each+laneInBlock(), All)
-		run(&p, begin, end, func(i I) { body(i, update) })
+		run(&p, begin, end, false, func(i I) { body(i, update) })
 	})
 	joining := core.Work{Instance: p.Work.Instance, Grid: core.Grid{Blocks: count, Threads: 256, Lanes: 1}}
 	core.Launch(core.Pass, label, joining, func(_, _, _ int) {

@@ -50,14 +50,14 @@ func broadcast[T any](m member, among group, body func() T) (value T) {
 	return value
 }
 
-func runTeams(p *core.Policy, body func(Team)) {
+func runTeams(p *core.Policy, once bool, body func(Team)) {
 	teams := &p.Teams
 	scratch := scratchState{levels: [2]View0[uint64]{scratchAt(0), scratchAt(1)}, first: teams.First, bytes: teams.Bytes}
 	arena := *(*View2[uint64])(unsafe.Pointer(&teams.Arena))
 	scratch.levels[0].memory, scratch.levels[1].memory = arena.memory, arena.memory
 	scratch.first[1] += thread() * scratchWords(teams.Bytes[1])
 	scratch.first[3] += thread() * scratchWords(teams.Bytes[3])
-	cyclic(block(), blocks(), p.Work.End, func(rank int) {
+	inTurns(block(), blocks(), p.Work.End, once, func(rank int) {
 		if rank != block() && p.Work.Grid.ScratchBytes != [2]int{} {
 			syncBlock() // until the team before has done with the scratch
 		}

@@ -10,16 +10,30 @@ import (
 	"stride/runtime/protocol"
 )
 
-// raiseAnyFailure panics with the failure of the earliest iteration that has had one. Unless the Device is Lost, no kernel may be running.
-func (d *Device) raiseAnyFailure() {
+// earliestFailure is that of the first iteration of the first launch to have had one.
+func (d *Device) earliestFailure() (earliest kernel.DeviceFailure, found bool) {
 	if !d.failed() {
+		return earliest, false
+	}
+	for _, failure := range &d.report.Failures {
+		if failure.Order != 0 && failure.Site != 0 && (!found || failure.Order < earliest.Order) {
+			earliest, found = failure, true
+		}
+	}
+	return earliest, found
+}
+
+// raiseAnyFailure panics with the earliest. Unless the Device is Lost, no kernel may be running.
+func (d *Device) raiseAnyFailure() {
+	failure, found := d.earliestFailure()
+	if !found {
 		return
 	}
-	k, number, operands := d.launched[d.report.Failure>>kernel.SerialShift-1], d.report.Site, d.report.Operands
-	if d.report.Failure = 0; !d.Lost {
+	if d.report.Failed = 0; !d.Lost {
 		d.must(d.reset())
 	}
-	site := &k.routine.Sites[number-1]
+	k, operands := d.launched[failure.Order>>kernel.SerialShift-1], failure.Operands
+	site := &k.routine.Sites[failure.Site-1]
 	d.Program.Raise(site.Trace, func() {
 		if site.Guard {
 			panic(core.SpaceError{View: k.unreachableAt(uintptr(operands[0] &^ kernel.Unreachable))})
@@ -48,8 +62,9 @@ func (d *Device) printRecords(k *Kernel) {
 		records, words = append(records, words[:length]), words[length:]
 	}
 	slices.SortStableFunc(records, func(a, b []uint64) int { return cmp.Compare(a[0], b[0]) })
+	failure, failed := d.earliestFailure()
 	for _, record := range records {
-		if !d.failed() || record[0] <= d.report.Failure {
+		if !failed || record[0] <= failure.Order {
 			d.Program.Print(k.routine.Sites[record[1]>>8-1].Print(record[2:]))
 		}
 	}

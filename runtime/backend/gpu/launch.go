@@ -24,13 +24,14 @@ type parameters struct {
 	self unsafe.Pointer
 }
 
-// blocksFor is how many of a grid's blocks to start. Those that leave a value for others to join cost a step each, so there are few.
+// blocksFor is how many of a grid's blocks to start.
 func (d *Device) blocksFor(grid core.Grid, needs kernel.DeviceNeeds) int {
-	const mostBlocksEach = 32
+	const mostBlocksEach, turnsEach = 32, 16
 	blocks := min(grid.Blocks, maxGridLanes/grid.Lanes)
 	resident := d.shape.Multiprocessors * min(mostBlocksEach, max(1, d.shape.ThreadsEach/(grid.Threads*grid.Lanes)))
 	if needs.WorkspaceBytes > 0 {
-		blocks = max(1, min(blocks, resident))
+		// A block that leaves a value for others to join costs a step, so there are few unless each has much to do.
+		blocks = max(1, min(blocks, 4*resident, max(resident/2, blocks/turnsEach)))
 	}
 	if each := grid.ScratchBytes[1]; each > 0 {
 		blocks = min(blocks, resident, max(1, maxScratch/each))
@@ -51,15 +52,21 @@ func (d *Device) Launch(k *Kernel, arguments []uint64, pattern core.Pattern, lab
 		return
 	}
 	k.unreachable = k.unreachable[:0]
+	options := kernel.DeviceOptions{Turns: routine.Needs.Turns && (grid.Turns || blocks < grid.Blocks)}
 	for view := range routine.Views(arguments) {
+		options.Wide = options.Wide || view.Span() >= 1<<32
 		if header := view.Header(); header.Memory != nil && header.Memory.Space() == core.Host && routine.MayUse(arguments, view) {
 			k.unreachable = append(k.unreachable, *header)
 		}
 	}
-	options := kernel.DeviceOptions{Guarded: len(k.unreachable) > 0}
+	options.Guarded = len(k.unreachable) > 0
 	function := d.functionOf(k, options)
 	if options.Large = grid.Threads*grid.Lanes > function.maxLanes; options.Large {
 		function = d.functionOf(k, options)
+	}
+	shape := core.Axes{Blocks: [3]uint32{uint32(blocks), 1, 1}, Threads: [3]uint32{uint32(grid.Lanes), uint32(grid.Threads), 1}}
+	if routine.Needs.Turns && !options.Turns && grid.Axes != (core.Axes{}) {
+		shape = grid.Axes
 	}
 	s := d.streamOf(work.Instance)
 	d.provide(s, k, blocks, grid)
@@ -74,8 +81,8 @@ func (d *Device) Launch(k *Kernel, arguments []uint64, pattern core.Pattern, lab
 			Serial: uint64(len(d.launched)), Concurrency: uint64(d.shape.Multiprocessors * d.shape.ThreadsEach), Begin: work.Begin, End: work.End,
 		}
 		p.self = unsafe.Pointer(p)
-		d.must(d.check("starting a kernel", d.api.Launch(function.handle, uint32(blocks), 1, 1,
-			uint32(grid.Lanes), uint32(grid.Threads), 1, uint32(grid.ScratchBytes[0]), s.handle, &p.self, nil)))
+		d.must(d.check("starting a kernel", d.api.Launch(function.handle, shape.Blocks[0], shape.Blocks[1], shape.Blocks[2],
+			shape.Threads[0], shape.Threads[1], shape.Threads[2], uint32(grid.ScratchBytes[0]), s.handle, &p.self, nil)))
 		if k.prints || options.Guarded {
 			d.Drain()
 		}

@@ -44,7 +44,7 @@ func (d *Device) streamOf(instance int) *stream {
 	return d.streams[index]
 }
 
-func (d *Device) failed() bool { return atomic.LoadUint64(&d.report.Failure) != 0 }
+func (d *Device) failed() bool { return atomic.LoadUint64(&d.report.Failed) != 0 }
 
 // await returns when a stream is idle, or when early, if that is set, says to.
 func (d *Device) await(s *stream, early func() bool) {

@@ -8,7 +8,14 @@ type Grid struct {
 	Blocks, Threads, Lanes int
 	// ScratchBytes is what each block needs at each level.
 	ScratchBytes [2]int
+	// Turns says that a tile does not fit a block, or the tiles a grid.
+	Turns bool
+	// Axes is set for an MDRange of rank 2 or 3 that fits.
+	Axes Axes
 }
+
+// Axes is a grid in the hardware's own three dimensions, fastest first, which saves a kernel working its indices out.
+type Axes struct{ Blocks, Threads [3]uint32 }
 
 // The limits of a GPU. Kernels keep the rest of a block's 48 KiB of shared memory for their reductions.
 const (
@@ -19,22 +26,23 @@ const (
 // usualBlock is the number of lanes in a block whose size nobody has chosen.
 const usualBlock = 256
 
-// A Divisor divides a number below 2^31 as (n*Factor)>>Shift, since a GPU has no instruction for that.
+// A Divisor divides a number below 2^31 as 2*n*Factor >> 32 >> Shift, since a GPU has no instruction for that.
 type Divisor struct{ Factor, Shift uint32 }
 
 const mostDivided = 1<<31 - 1
 
 func divisorOf(d int) Divisor {
 	shift := 31 + bits.Len(uint(max(1, d)-1))
-	return Divisor{uint32((1<<shift-1)/uint64(max(1, d)) + 1), uint32(shift)}
+	return Divisor{uint32((1<<shift-1)/uint64(max(1, d)) + 1), uint32(shift - 31)}
 }
 
 func ceilingOf(n, d int) int { return n/d + min(1, n%d) }
 
-// rangeGrid makes blocks small when iterations are few, so that more of the multiprocessors have some.
+// rangeGrid makes blocks small when iterations are few, so that the multiprocessors have equal shares.
 func rangeGrid(count int, s Shape) Grid {
+	const evenFrom = 4 // blocks for each multiprocessor
 	threads := usualBlock
-	for threads > s.WarpLanes && count/threads < s.Multiprocessors {
+	for threads > s.WarpLanes && count/threads < evenFrom*s.Multiprocessors {
 		threads /= 2
 	}
 	return Grid{Blocks: ceilingOf(count, threads), Threads: threads, Lanes: 1}
@@ -46,7 +54,7 @@ func (b *Box) chooseGPUTiles() {
 	room := usualBlock
 	for _, most := range [...]int{widest, usualBlock} {
 		for step := range b.Rank {
-			d := b.innerDimension(step)
+			d := b.dimension(b.InnerFlipped, step)
 			b.Tile[d] = max(1, b.Tile[d])
 			for b.Tile[d] < min(most, b.End[d]-b.Begin[d]) && room > 1 {
 				b.Tile[d], room = 2*b.Tile[d], room/2
@@ -64,7 +72,17 @@ func (b *Box) grid(label string, tiles int) Grid {
 	if tiles > mostDivided || b.TileSize > mostDivided {
 		Fail("kernel %q has %d tiles of %d iterations, but on a GPU neither may be more than %d", label, tiles, b.TileSize, mostDivided)
 	}
-	return Grid{Blocks: tiles, Threads: min(b.TileSize, usualBlock), Lanes: 1}
+	g := Grid{Blocks: tiles, Threads: min(b.TileSize, GPUTeamSizeMax), Lanes: 1, Turns: b.TileSize > GPUTeamSizeMax}
+	if b.Rank <= len(g.Axes.Blocks) {
+		g.Axes = Axes{Blocks: [3]uint32{1, 1, 1}, Threads: [3]uint32{1, 1, 1}}
+		for step := range b.Rank {
+			g.Axes.Blocks[step], g.Axes.Threads[step] = uint32(b.Tiles[b.dimension(b.TilesFlipped, step)]), uint32(b.Tile[b.dimension(b.InnerFlipped, step)])
+		}
+		const mostAcross, deepest = 65535, 64
+		wide := uint64(g.Axes.Blocks[0]) * uint64(g.Axes.Threads[0]) // which HIP limits
+		g.Turns = g.Turns || max(g.Axes.Blocks[1], g.Axes.Blocks[2]) > mostAcross || g.Axes.Threads[2] > deepest || wide > mostDivided
+	}
+	return g
 }
 
 // chooseGPUTeam settles what was left to Auto. No program can tell how many lanes it has, so they give way to the threads.

@@ -25,9 +25,9 @@ type Box struct {
 	ByTile, ByTiles [MaxRank]Divisor
 }
 
-// innerDimension is the one that changes fastest within a tile for step 0, next for step 1, and so on.
-func (b *Box) innerDimension(step int) int {
-	if b.InnerFlipped != (executor() == gpu) {
+// dimension is the one that changes fastest for step 0, next for step 1, and so on.
+func (b *Box) dimension(flipped bool, step int) int {
+	if flipped != (executor() == gpu) {
 		return step
 	}
 	return b.Rank - 1 - step
@@ -130,7 +130,7 @@ func (b *Box) prepare(label string) (tiles, iterations int) {
 			Fail("kernel %q: the MDRange from %v up to %v has more than %d iterations", label, b.Begin[:b.Rank], b.End[:b.Rank], most)
 		}
 		if b.Tile[d] == 0 {
-			if b.Tile[d] = 2; d == b.innerDimension(0) {
+			if b.Tile[d] = 2; d == b.dimension(b.InnerFlipped, 0) {
 				b.Tile[d] = extent
 			}
 		}

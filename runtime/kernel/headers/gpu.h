@@ -7,10 +7,9 @@
 #define OPERAND(i, value) operands[i] = (u64)(value)
 #define PRINT(site, count) record(launch, site, iteration, operands, count)
 #define LOCAL(name, size) alignas(8) char name[size]
-#define UNROLL_LOADS _Pragma("unroll 8")
 #define ZERO memset
 #define COPY memcpy
-#define PARAMETERS const Launch &launch, const u64 *arguments, u64 *operands, u64 &iteration, i64 begin, i64 end
+#define PARAMETERS const Launch &launch, const u64 *arguments, volatile u64 *operands, u64 &iteration, i64 begin, i64 end
 #define ARGUMENTS parameters.launch, arguments, operands, iteration, parameters.launch.begin, parameters.launch.end
 #define LANE_IN_BLOCK (threadIdx.y * blockDim.x + threadIdx.x)
 
@@ -102,36 +101,39 @@ template <class T> INLINE T atomic_add(ptr at, T x) {
 }
 
 // These are DeviceState, DeviceReport and DeviceLaunch in Go.
-struct State { word64 earliest, printed; u32 lock; };
-struct Report { volatile u64 failure, site, operands[62], posted, unused[7]; u64 mailbox[1]; };
+struct State { word64 earliest, printed, failures; };
+struct Failure { u64 order, site, operands[62]; };
+struct Report { volatile u64 failed, posted; Failure failures[FAILURES]; u64 mailbox[1]; };
 struct Launch { State *state; Report *report; u64 *printed; ptr workspace, scratch; u64 scratch_each, serial, concurrency; i64 begin, end; };
 
 // order sorts failures and printed text by launch, and then by iteration.
-INLINE u64 order(const Launch &launch, u64 iteration) { return launch.serial << 48 | (iteration >> 48 ? (1UL << 48) - 1 : iteration); }
-
-// fail reports a site, unless an earlier iteration has failed.
-INLINE void fail(const Launch &launch, i64 site, u64 iteration, const u64 *operands, int count) {
-	u64 key = order(launch, iteration);
-	bool done = atomicMax(&launch.state->earliest, (word64)~key) >= ~key;
-	while (!done) { // in this shape, lanes that run in step cannot block one another
-		if (atomicExch(&launch.state->lock, 1) == 0) {
-			if (load_word(&launch.state->earliest) == ~key) {
-				for (int k = 0; k < count; k++) launch.report->operands[k] = operands[k];
-				launch.report->site = site;
-				__threadfence_system();
-				launch.report->failure = key;
-				__threadfence_system();
-			}
-			atomicExch(&launch.state->lock, 0);
-			done = true;
-		} else {
-			done = load_word(&launch.state->earliest) != ~key;
-		}
+#define NOT_SAID (~0UL)
+INLINE u64 order(const Launch &launch, u64 iteration) {
+	if (iteration == NOT_SAID) {
+		iteration = ((u64)blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+		iteration = iteration * 1024 + threadIdx.z * blockDim.y * blockDim.x + LANE_IN_BLOCK;
 	}
+	return launch.serial << 48 | (iteration >> 48 ? (1UL << 48) - 1 : iteration);
+}
+
+// fail reports a site, unless an earlier iteration has failed. It has no lock, since a fence anywhere in a kernel slows its atomics.
+INLINE void fail(const Launch &launch, i64 site, u64 iteration, const volatile u64 *operands, int count) {
+	u64 key = order(launch, iteration), place;
+	if (atomicMax(&launch.state->earliest, (word64)~key) >= ~key || (place = atomicAdd(&launch.state->failures, (word64)1)) >= FAILURES) return;
+	Failure &failure = launch.report->failures[place];
+	for (int k = 0; k < count; k++) failure.operands[k] = operands[k];
+	failure.order = key, failure.site = site, launch.report->failed = 1;
+}
+
+// post lets the host take the mailbox before the kernel has ended. After a failure it must wait.
+INLINE void post(const Launch &launch) {
+	if (*(volatile word64 *)&launch.state->earliest != 0) return;
+	__threadfence_system();
+	launch.report->posted = 1;
 }
 
 // record leaves a print for the host: its order, its site, and a count of operands that follow.
-INLINE void record(const Launch &launch, i64 site, u64 iteration, const u64 *operands, int count) {
+INLINE void record(const Launch &launch, i64 site, u64 iteration, const volatile u64 *operands, int count) {
 	u64 at = atomicAdd(&launch.state->printed, (word64)count + 2);
 	if (at + count + 2 > PRINTED_WORDS) return;
 	launch.printed[at] = order(launch, iteration), launch.printed[at + 1] = site << 8 | count;

@@ -47,6 +47,12 @@ type Arena struct {
 // AtomicLoad copies the number of so many bytes at address to result.
 func AtomicLoad(address unsafe.Pointer, result unsafe.Pointer, size int)
 
+// Axes is a grid in the hardware's own three dimensions, fastest first, which saves a kernel working its indices out.
+type Axes struct {
+	Blocks  [3]uint32
+	Threads [3]uint32
+}
+
 // BeginCall starts the clock of a call of the answer.
 func BeginCall()
 
@@ -103,7 +109,7 @@ func DefaultLayout(s MemorySpace) Layout
 // The memory spaces. Default stands for that of the run's kernels.
 const Device MemorySpace = 1
 
-// A Divisor divides a number below 2^31 as (n*Factor)>>Shift, since a GPU has no instruction for that.
+// A Divisor divides a number below 2^31 as 2*n*Factor >> 32 >> Shift, since a GPU has no instruction for that.
 type Divisor struct {
 	Factor uint32
 	Shift  uint32
@@ -155,6 +161,8 @@ type Grid struct {
 	Threads      int
 	Lanes        int
 	ScratchBytes [2]int
+	Turns        bool
+	Axes         Axes
 }
 
 // Handle points to a View of any rank and type, so that the runtime can read or rebind it.
