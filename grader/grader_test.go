@@ -133,7 +133,7 @@ func TestHiddenChecksLeakNothing(t *testing.T) {
 		if sealed := report.Disclose(grader.Sealed); sealed.Score != 90 || !sealed.FullMarks() || sealed.HiddenPoints != 10 {
 			t.Errorf("sealed, %s gives %+v", leak, sealed)
 		}
-		if text := written(t, marksheet.Text, report.Disclose(grader.Everything)); !report.FullMarks() && !strings.Contains(text, "awkward 1025 × 1") {
+		if text := written(t, marksheet.Text, report.Disclose(grader.Everything)); !report.FullMarks() && (!strings.Contains(text, "awkward 1025 × 1") || strings.Contains(leak, "LEAK") && !strings.Contains(text, "LEAK")) {
 			t.Errorf("staff see only:\n%s", text)
 		}
 	}

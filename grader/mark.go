@@ -48,7 +48,7 @@ func (b *Batch) mark(ctx context.Context, check exercises.Check, p *paper, a *at
 		Passed: j.earned == j.outOf, Feedback: j.text, counted: check.Kind.Simulated() && !j.secondHand,
 	}
 	// One mistake makes many results wrong, and advice on the later ones would point away from it.
-	follows := check.Kind == exercises.Results && slices.ContainsFunc(report.Checks, func(c CheckResult) bool { return c.Advice != "" })
+	follows := check.Kind == exercises.Results && !check.Hidden && slices.ContainsFunc(report.Checks, func(c CheckResult) bool { return c.Advice != "" })
 	if !result.Passed && !j.secondHand && !follows {
 		if j.wrong != nil && !check.Hidden {
 			j.cause = cmp.Or(b.recognise(j.wrong, a), j.cause)
@@ -120,7 +120,12 @@ func (b *Batch) findFault(check exercises.Check, want, got *trial, a *attempt) f
 	case got == nil:
 		return fault{text: "not checked, since " + cmp.Or(a.excuse, "an earlier case did not finish"), secondHand: true}
 	case !got.finished:
-		return fault{text: describeEnding(got.ending), secondHand: check.Kind != exercises.Results}
+		f := fault{text: describeEnding(got.ending), secondHand: check.Kind != exercises.Results && check.Kind != exercises.Speed}
+		// The report's own diagnostics come from neither of these.
+		if told := learnerDiagnostics(got.diagnostics, b.driver().Name); len(told) > 0 && (check.Hidden || check.Kind == exercises.Speed) {
+			f.cause = told[0].String()
+		}
+		return f
 	case check.Kind == exercises.Unchanged:
 		return changedInput(check.Records, want, got)
 	}

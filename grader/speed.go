@@ -95,7 +95,7 @@ func (b *Batch) runRound(ctx context.Context, check exercises.Check, file protoc
 	a := &attempt{runs: []*transcript{got}}
 	for i, model := range want.trials {
 		trial := a.trial(s.space, model.name)
-		if f := b.findFault(exercises.Check{Kind: exercises.Results}, model, trial, a); f.text != "" {
+		if f := b.findFault(check, model, trial, a); f.text != "" {
 			return fault{text: model.title() + ": " + f.text, cause: f.cause}, nil
 		}
 		if l := &laps[i/calls]; i%calls > 0 {

@@ -29,9 +29,10 @@ type trial struct {
 	name    string
 	space   protocol.Space
 	records []protocol.Record // what was produced and what was kept
-	// ending is the verdict of the run, if that ended before the trial had finished.
-	finished bool
-	ending   protocol.Verdict
+	// ending and diagnostics are those of the run, if that ended before the trial had finished.
+	finished    bool
+	ending      protocol.Verdict
+	diagnostics []protocol.Diagnostic
 	// flawed says that the simulated GPU made a new finding in it.
 	flawed bool
 
@@ -109,7 +110,7 @@ func (t *transcript) finish(result protocol.Result) {
 	}
 	t.result = result
 	if last := t.current(); last != nil && !last.finished {
-		last.ending = result.Verdict
+		last.ending, last.diagnostics = result.Verdict, result.Diagnostics
 	}
 }
 
