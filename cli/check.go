@@ -14,17 +14,18 @@ import (
 
 	"stride/exercises"
 	"stride/grader"
+	"stride/lessons"
 	"stride/sandbox"
 )
 
 // checking is one run of stride check.
 type checking struct {
-	options grader.Options
-	seeds   uint
-	box     *sandbox.Sandbox
-	out     io.Writer
-	faulty  int
-	skipped int
+	options  grader.Options
+	seeds    uint
+	box      *sandbox.Sandbox
+	out      io.Writer
+	faulty   int
+	unproved int
 }
 
 func newCheckCommand() *cobra.Command {
@@ -51,8 +52,8 @@ func newCheckCommand() *cobra.Command {
 				return err
 			case c.faulty > 0:
 				return errLearner
-			case c.skipped > 0:
-				return fmt.Errorf("exercises that could not be proved here: %d", c.skipped)
+			case c.unproved > 0:
+				return fmt.Errorf("exercises or cells that could not be tried here: %d", c.unproved)
 			}
 			return nil
 		},
@@ -110,7 +111,7 @@ func (c *checking) exercise(ctx context.Context, name string, exercise *exercise
 	switch {
 	case ctx.Err() != nil:
 	case len(problems) > 0 && !slices.ContainsFunc(problems, func(err error) bool { return !grader.IsCircumstance(err) }):
-		c.skipped++
+		c.unproved++
 		_, _ = fmt.Fprintf(c.out, "SKIP exercise %s: %v\n", name, problems[0])
 	default:
 		c.tell("exercise "+name, fmt.Sprintf("version %s, %d points, answers: %d right, %d wrong",
@@ -128,4 +129,38 @@ func (c *checking) tell(subject, summary string, problems []error) {
 }
 
 // lessons reports whether the course has any.
-func (c *checking) lessons(context.Context, string, []string) bool { return false }
+func (c *checking) lessons(ctx context.Context, dir string, exerciseNames []string) bool {
+	files := lessons.BuiltIn()
+	if dir != "" {
+		dir = filepath.Join(dir, "lessons")
+		if _, err := os.Stat(dir); err != nil {
+			return false
+		}
+		files = os.DirFS(dir)
+	}
+	course, mistakes := lessons.Check(files, exerciseNames)
+	if len(mistakes) > 0 {
+		c.tell("lessons", "", mistakes)
+	}
+	for _, lesson := range course.Lessons {
+		var problems []error
+		ran := 0
+		for _, cell := range lessons.RunCells(ctx, c.box, sandbox.DefaultLimits(), lesson) {
+			switch {
+			case ctx.Err() != nil:
+				return true
+			case cell.Skipped != "":
+				_, _ = fmt.Fprintf(c.out, "SKIP %s:%d: %s\n", cell.File, cell.Cell.Line, cell.Skipped)
+			case cell.Err == nil:
+				ran++
+			case errors.As(cell.Err, new(lessons.Mistake)):
+				problems = append(problems, cell.Err)
+			default:
+				c.unproved++
+				_, _ = fmt.Fprintf(c.out, "SKIP %s:%d: %v\n", cell.File, cell.Cell.Line, cell.Err)
+			}
+		}
+		c.tell("lesson "+lesson.Slug, fmt.Sprint("cells run: ", ran), problems)
+	}
+	return len(course.Lessons)+len(mistakes) > 0
+}

@@ -53,7 +53,7 @@ func LoadAll(fsys fs.FS) (all []*Exercise, err error) {
 	return all, nil
 }
 
-// Names lists the folders of fsys that hold an exercise.
+// Names lists the folders of fsys that hold an exercise, but for those whose names begin with a dot or an underscore.
 func Names(fsys fs.FS) (names []string, err error) {
 	// A folder that lacks only its manifest is a mistake to report, not one to pass over.
 	for _, file := range []string{ManifestName, HiddenName, SolutionName} {
@@ -62,7 +62,7 @@ func Names(fsys fs.FS) (names []string, err error) {
 			return nil, err
 		}
 		for _, path := range found {
-			if name, _, _ := strings.Cut(path, "/"); !strings.HasPrefix(name, ".") {
+			if name, _, _ := strings.Cut(path, "/"); !strings.ContainsAny(name[:1], "._") {
 				names = append(names, name)
 			}
 		}

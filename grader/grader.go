@@ -58,11 +58,6 @@ func DefaultOptions() Options {
 	}
 }
 
-// Grade marks one submission, with the default options.
-func Grade(ctx context.Context, box Sandbox, exercise *exercises.Exercise, file protocol.File) (Report, error) {
-	return NewBatch(ctx, box, exercise, DefaultOptions()).Grade(ctx, file)
-}
-
 // Batch marks any number of submissions against one run of the solution. It is safe for concurrent use.
 type Batch struct {
 	box      Sandbox
