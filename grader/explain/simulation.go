@@ -17,13 +17,13 @@ func Checked(s *protocol.Simulation) string {
 	for _, kernel := range s.Kernels {
 		launches += kernel.Launches
 	}
-	found := plot.Count(len(s.Findings), "finding")
+	found := plot.Count(len(s.Findings), "finding") + " in"
 	if len(s.Findings) == 0 && len(s.Gaps) == 0 {
-		found = "no findings"
+		found = "no findings in"
 	} else if len(s.Findings) == 0 {
-		found = "nothing wrong so far"
+		found = "ran"
 	}
-	text := fmt.Sprintf("Simulated GPU: %s in %s.", found, strings.Replace(plot.Count(launches, "launch"), "launchs", "launches", 1))
+	text := fmt.Sprintf("Simulated GPU: %s %s.", found, strings.Replace(plot.Count(launches, "launch"), "launchs", "launches", 1))
 	if s.BytesToDevice+s.BytesToHost > 0 {
 		text += fmt.Sprintf(" Copied %s to the device and %s to the host.", humanize.IBytes(uint64(s.BytesToDevice)), humanize.IBytes(uint64(s.BytesToHost)))
 	}

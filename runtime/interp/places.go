@@ -1,14 +1,13 @@
 package interp
 
 import (
-	"go/constant"
 	"go/token"
 	"go/types"
-	"unsafe"
+	"reflect"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
-	"stride/runtime/internal/core"
 	"stride/runtime/internal/flow"
 	"stride/runtime/internal/intrinsic"
 	"stride/runtime/sim"
@@ -43,6 +42,7 @@ func (l *lowering) followPlace(block *ssa.BasicBlock) {
 		l.host(func(f *frame) { f.place = d.At })
 	} else {
 		turns := l.turnsOf(loop)
+		l.foresee(loop, turns)
 		l.host(func(f *frame) { *reg[uint64](f, turns)++ })
 	}
 	if inner != nil {
@@ -82,60 +82,47 @@ func cannotAccess(fn *ssa.Function) bool {
 	return kind == intrinsic.Extent || kind == intrinsic.Size || kind == intrinsic.Element || intrinsic.Package(fn) == "math"
 }
 
-// checkWrapping compares the layout of a new unmanaged matrix with the way in which the same function indexes its slice.
-func (l *lowering) checkWrapping(call *ssa.Call) {
-	slice, rows, columns := call.Call.Args[0], call.Call.Args[1], call.Call.Args[2]
-	indexed := map[core.Layout]token.Pos{}
-	for _, block := range l.source.Blocks {
-		for _, instr := range block.Instrs {
-			if element, ok := instr.(*ssa.IndexAddr); ok && isSame(element.X, slice) {
-				if hasPitch(element.Index, columns) {
-					indexed[core.Right] = element.Pos()
-				}
-				if hasPitch(element.Index, rows) {
-					indexed[core.Left] = element.Pos()
-				}
-			}
-		}
-	}
-	if len(indexed) != 1 {
+// foresee shows the simulated GPU how far a counted loop has come, so that one which is too long is refused early.
+func (l *lowering) foresee(loop *flow.Loop[*ssa.BasicBlock], turns int) {
+	counter, limit, step := countOf(loop)
+	if counter == nil {
 		return
 	}
-	d, view, pos := l.m.device, l.reg(call), l.pos
+	pace := l.newRegister(register{Type: newType(reflect.TypeFor[sim.LoopPace]())})
+	d, at, end := l.m.device, l.reg(counter), l.reg(limit)
+	l.pos = flow.Pos(loop.Header)
 	l.host(func(f *frame) {
-		h := core.Handle{View: unsafe.Pointer(reg[core.Header](f, view)), Rank: 2}
-		for layout, at := range indexed {
-			if given := h.Header().Layout; given != layout && given != core.Strided && min(h.Extents()[0], h.Extents()[1]) > 1 {
-				d.At.Site = d.Callee(f.place.Site, pos)
-				d.Transposed(h, d.Callee(f.place.Site, at))
-			}
+		if done := *reg[int](f, turns); done&(done-1) == 0 {
+			d.Foresee(reg[sim.LoopPace](f, pace), done, (*reg[int](f, end)-*reg[int](f, at))/step)
 		}
 	})
 }
 
-// hasPitch reports whether an index has the form i*pitch + j.
-func hasPitch(index, pitch ssa.Value) bool {
-	sum, ok := index.(*ssa.BinOp)
-	if !ok || sum.Op != token.ADD {
-		return false
+// countOf recognises a loop that ends only when an int, which grows by a constant step, reaches a limit.
+func countOf(loop *flow.Loop[*ssa.BasicBlock]) (counter *ssa.Phi, limit ssa.Value, step int) {
+	exits := slices.DeleteFunc(slices.Clone(loop.Nodes), func(block *ssa.BasicBlock) bool { return !slices.ContainsFunc(block.Succs, leaves(loop)) })
+	if len(exits) != 1 || len(loop.Latches) != 1 {
+		return nil, nil, 0
 	}
-	for _, term := range []ssa.Value{sum.X, sum.Y} {
-		if product, ok := term.(*ssa.BinOp); ok && product.Op == token.MUL && (isSame(product.X, pitch) || isSame(product.Y, pitch)) {
-			return true
+	test, ok := exits[0].Instrs[len(exits[0].Instrs)-1].(*ssa.If).Cond.(*ssa.BinOp)
+	if !ok || test.Op != token.LSS && test.Op != token.LEQ || !types.Identical(test.X.Type(), types.Typ[types.Int]) {
+		return nil, nil, 0
+	}
+	phis, incoming := flow.Phis(loop.Latches[0], loop.Header)
+	for i, phi := range phis {
+		if next, ok := incoming[i].(*ssa.BinOp); ok && next.Op == token.ADD && next.X == phi && (test.X == phi || test.X == next) {
+			if by, ok := next.Y.(*ssa.Const); ok && by.Int64() > 0 {
+				return phi, test.Y, int(by.Int64())
+			}
 		}
 	}
-	return false
+	return nil, nil, 0
 }
 
-// isSame reports whether two values are one, equal constants, or loads of one variable.
-func isSame(a, b ssa.Value) bool {
-	switch a := a.(type) {
-	case *ssa.Const:
-		other, ok := b.(*ssa.Const)
-		return ok && a.Value != nil && other.Value != nil && constant.Compare(a.Value, token.EQL, other.Value)
-	case *ssa.UnOp:
-		other, ok := b.(*ssa.UnOp)
-		return ok && a.Op == other.Op && a.X == other.X
+// leaves reports whether a block is outside a loop, and is not just a panic.
+func leaves(loop *flow.Loop[*ssa.BasicBlock]) func(*ssa.BasicBlock) bool {
+	return func(block *ssa.BasicBlock) bool {
+		_, panics := block.Instrs[len(block.Instrs)-1].(*ssa.Panic)
+		return !panics && !loop.Contains(block)
 	}
-	return a == b
 }

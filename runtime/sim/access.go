@@ -55,8 +55,11 @@ func (d *Device) Access(op Op, memory *core.Allocation, address, value unsafe.Po
 	if l == nil && v.space == core.Device || l != nil && v.space == core.Host {
 		d.outOfReach(&a)
 	}
+	if v.elementSize == 0 {
+		return
+	}
 	if l != nil {
-		d.checkProgress(op, address)
+		d.checkProgress(&a, address)
 	}
 	if d.rehearsal != nil {
 		d.rehearsal.record(&a, d.At.Site)
@@ -90,7 +93,6 @@ func (d *Device) hostAccess(a *access) {
 	if a.view.space != core.Host || a.view.writes.pages != nil || a.view.reads.pages != nil {
 		d.fence = nil
 	}
-	d.paceHost(a.view)
 	if d.Events {
 		d.hostTally(a.view).count(a.op)
 	}
@@ -233,26 +235,4 @@ func (d *Device) who() string {
 		return fmt.Sprintf("%s of %v", l.grid.name(l.strandID), l.operation)
 	}
 	return "host code"
-}
-
-// checkProgress stops a strand that does nothing but load the same few atomics, since nobody else runs until it ends.
-func (d *Device) checkProgress(op Op, address unsafe.Pointer) {
-	const patience = 20_000
-	spin := &d.launch.spin
-	if op != AtomicLoad {
-		spin.loads = 0
-		return
-	}
-	if spin.loads++; spin.loads&(spin.loads-1) == 0 {
-		spin.address, spin.repeats = address, 0
-	}
-	if address != spin.address {
-		return
-	}
-	if spin.repeats++; spin.repeats == patience {
-		d.halt(d.here(protocol.Deadlock, ""), func() (string, string) {
-			return d.who() + " waits for something that only another could do, and that one may never get to run",
-				"release each lock, token or generator in the iteration that took it; to wait for other iterations, end the kernel and launch another"
-		})
-	}
 }

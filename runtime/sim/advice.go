@@ -44,6 +44,8 @@ func cureForSectors(l *launch, s *stream) string {
 	v := s.tally.view
 	dimension, step := s.acrossLanes()
 	switch {
+	case v.isScratch():
+		return "level-1 scratch is global memory, so give neighbouring lanes neighbouring elements of the team's"
 	case dimension < 0:
 		return "neighbouring lanes use scattered elements, so order the data, or the iterations, to bring them together"
 	case v.strides[dimension] == 1 && v.elementSize > wordBytes && step == 1:

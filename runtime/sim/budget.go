@@ -2,6 +2,7 @@ package sim
 
 import (
 	"fmt"
+	"unsafe"
 
 	"stride/runtime/internal/core"
 	"stride/runtime/protocol"
@@ -16,7 +17,7 @@ const (
 	// cellsPerStep charges for memory to watch elements with, of which scattered accesses need much.
 	cellsPerStep    = 4
 	elementsPerStep = 32 // of a copy or a fill
-	// trialSteps of a launch, or of host code's use of one View, show how large the rest will be.
+	// trialSteps of a launch or a loop show how large the rest will be.
 	trialSteps = 200_000
 )
 
@@ -73,10 +74,46 @@ func (p *pace) check(d *Device, done, units int) {
 	}
 }
 
-// paceHost refuses host code that has begun to walk through a View which it could never finish.
-func (d *Device) paceHost(v *view) {
-	if v.hostAccesses++; v.hostAccesses == trialSteps && v.cells > maxSteps/2 {
-		panic(tooLarge(fmt.Sprintf("host code is going through %v, which has %d elements", v, v.cells),
-			fmt.Sprintf("about %d elements would fit, and far fewer will do", maxSteps/4)))
+// LoopPace foresees what a counted loop will cost. It is zero when the loop is entered.
+type LoopPace struct{ spent, rate int }
+
+// Foresee is told of a loop that has made no turns, or a power of two, and has some left.
+// It refuses the loop if its turns cost about the same, and the rest would not fit.
+func (d *Device) Foresee(p *LoopPace, done, left int) {
+	spent, before := d.spent-p.spent, p.rate
+	if p.spent, p.rate = d.spent, spent/max(1, done/2); done == 0 {
+		p.rate = 0
+	}
+	steady := done > 1 && 4*max(p.rate-before, before-p.rate) <= p.rate
+	if steady && spent >= trialSteps/2 && p.rate > 0 && left > (maxSteps-d.spent)/p.rate && d.launch == nil {
+		panic(tooLarge(fmt.Sprintf("this loop would need about %.0f million", float64(p.rate)*(float64(done)+float64(left))/1e6),
+			fmt.Sprintf("about %d of its %d turns would fit, or all of them with smaller Views", done+(maxSteps-d.spent)/p.rate, done+left)))
+	}
+}
+
+// checkProgress stops a strand that does nothing but wait for an element to change, since nobody else runs until it ends.
+func (d *Device) checkProgress(a *access, address unsafe.Pointer) {
+	const atomicPatience, plainPatience = 20_000, 1_000_000
+	spin := &d.launch.spin
+	if spin.op != a.op || a.op.changes() || a.op == Read && address != spin.address {
+		spin.op, spin.loads = a.op, 0
+	}
+	// A lock may take several loads to try, so one of them is watched, for ever longer.
+	if spin.loads++; spin.loads == 1 || a.op == AtomicLoad && spin.loads&(spin.loads-1) == 0 {
+		spin.address, spin.repeats = address, 0
+	}
+	if address == spin.address {
+		spin.repeats++
+	}
+	const cure = "to wait for other iterations, end the kernel and launch another"
+	switch {
+	case a.op == AtomicLoad && spin.repeats == atomicPatience:
+		d.halt(d.here(protocol.Deadlock, ""), func() (string, string) {
+			return d.who() + " waits for something that only another could do, and that one may never get to run",
+				"release each lock, token or generator in the iteration that took it; " + cure
+		})
+	case spin.repeats == plainPatience: // which a long computation might do too, so it is no finding
+		panic(core.Halt{Verdict: protocol.TimeLimit, Message: fmt.Sprintf(
+			"%s has read %s a million times and nothing else, and no other iteration runs until it ends; %s", d.who(), a.view.element(a.cell), cure)})
 	}
 }

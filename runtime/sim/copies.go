@@ -22,6 +22,7 @@ func (d *Device) Copy(dst, src core.Handle, instance int) {
 	}
 	core.CopyOnHost(dst, src)
 	d.changeWhole(dst)
+	to.copied = d.stamp()
 	if setness != nil {
 		to.eachCell(dst, func(cell int) {
 			if !setness[0] {

@@ -118,7 +118,7 @@ func (t *tally) streamAt(site *Site) *stream {
 // walk is the CPU's side. A site needs another cache line whenever it leaves the one that it was on, since in a
 // large problem the one that it comes to has long left the cache.
 func (s *stream) walk(address int) {
-	if t, size := s.tally, s.tally.view.elementSize; address != s.last && size > 0 {
+	if t, size := s.tally, s.tally.view.elementSize; address != s.last {
 		first, last := address/protocol.CacheLineBytes, (address+size-1)/protocol.CacheLineBytes
 		if s.last >= 0 && (first == (s.last+size-1)/protocol.CacheLineBytes || last == s.last/protocol.CacheLineBytes) {
 			first++
@@ -131,7 +131,7 @@ func (s *stream) walk(address int) {
 func (s *stream) sample(r *request, lanes, warp int) {
 	const enough = 4
 	v := s.tally.view
-	if len(s.requests) == sampledRequests || s.inLoop && warp != s.warp && len(s.requests) >= enough || v.isScratch() || v.elementSize == 0 {
+	if len(s.requests) == sampledRequests || s.inLoop && warp != s.warp && len(s.requests) >= enough || v.isScratch() {
 		return
 	}
 	s.warp = warp

@@ -52,6 +52,7 @@ type launch struct {
 	chains   map[unsafe.Pointer]*chain
 	acquired []acquisition
 	spin     struct {
+		op             Op
 		address        unsafe.Pointer
 		loads, repeats int
 	}

@@ -26,8 +26,8 @@ type mirroring struct {
 	keptSource, keptSelf *core.Allocation
 	// suspicion is a read of a View that was never filled. It is dropped if the program goes on to write there.
 	suspicion *suspicion
-	// filled is the last Fill or Realloc.
-	filled stamp
+	// filled is the last Fill or Realloc, and copied the last DeepCopy to it.
+	filled, copied stamp
 }
 
 type suspicion struct {
@@ -166,6 +166,8 @@ func (d *Device) describeStale(v *view, cell int, twin *view, newer stamp, mirro
 		return what, "a DualView never notices a write, so call ModifyHost after changing that side, and SyncDevice on the whole DualView before this"
 	case v == mirror && v.lastChange == 0:
 		return what, "making a mirror copies no elements, so call par.DeepCopy(mirror, view) first, or use MirrorViewAndCopy"
+	case v != mirror && mirror.aliases && newer == mirror.copied:
+		return what, "on a CPU a MirrorView is the View itself, which that copy would have overwritten, so give each View a mirror of its own"
 	case v == mirror:
 		return what, "call par.DeepCopy(mirror, view) first; to keep the old values, use Mirror, since on a CPU a MirrorView is the View itself"
 	}

@@ -62,11 +62,13 @@ func TestReportsDoNotDependOnTheMachine(t *testing.T) {
 
 func TestLargeProgramsAreRefusedEarly(t *testing.T) {
 	for body, want := range map[string]string{
-		`x := par.NewView1[int8]("x", 1e8); par.For("fill", 1e8, func(i int) { x.Set(i, 1) })`:         `kernel "fill" would need about 250 million; about 79`,
-		`x := par.NewView1[int8]("x", 1e8); par.For("sparse", 1e6/2, func(i int) { x.Set(199*i, 1) })`: "such iterations would fit",
-		`par.For("idle", par.TeamPolicy(1e6, par.Auto), func(par.Team) {})`:                            "such teams would fit",
-		`par.ReduceWith("most", 1e9, par.Max[int](), func(i int, u *int) { *u = max(*u, i) })`:         "such iterations would fit",
-		`h := par.NewView1[int8]("h", 1e8, par.HostSpace); for i := range h.Size() { h.Set(i, 1) }`:    `view "h", which has 100000000 elements`,
+		`x := par.NewView1[int8]("x", 1e8); par.For("fill", 1e8, func(i int) { x.Set(i, 1) })`:                                  `kernel "fill" would need about 250 million; about 79`,
+		`x := par.NewView1[int8]("x", 1e8); par.For("sparse", 1e6/2, func(i int) { x.Set(199*i, 1) })`:                          "such iterations would fit",
+		`par.For("idle", par.TeamPolicy(1e6, par.Auto), func(par.Team) {})`:                                                     "such teams would fit",
+		`par.ReduceWith("most", 1e9, par.Max[int](), func(i int, u *int) { *u = max(*u, i) })`:                                  "such iterations would fit",
+		`h := par.NewView1[int8]("h", 1e8, par.HostSpace); for i := range h.Size() { h.Set(i, 1) }`:                             "of its 100000000 turns would fit",
+		`x := par.NewView1[int]("x", 1000); for i := 0; i < 1e6; i += 2 { par.For("step", 1000, func(i int) { x.Set(i, 1) }) }`: "of its 500000 turns would fit",
+		`f := par.NewView0[int]("f"); par.For("wait", 2, func(i int) { for f.Set(i); f.At() == 0; {} })`:                        "a million times and nothing else",
 	} {
 		o := run(mainOf(strings.NewReplacer("1e8", "100_000_000", "1e6", "1_000_000", "1e9", "1_000_000_000").Replace(body)))
 		if o.Verdict != protocol.TimeLimit || !strings.Contains(o.Diagnostics[0].Message, want) || o.Diagnostics[0].Line != 1 || len(o.Simulation.Gaps) == 0 {

@@ -99,7 +99,6 @@ type view struct {
 	scattered, contributed, wiped *Site
 	pages                         []managedPage
 	tally                         *tally
-	hostAccesses                  int
 }
 
 type viewKind int
