@@ -1,12 +1,8 @@
 package main
 
 import (
-	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"stride/runtime/protocol"
 )
@@ -43,7 +39,7 @@ func benchmarks(space protocol.Space, kernels []string) []benchmark {
 		{"host", "Serial host loops over 10⁷ elements", "go run", hostLoops, "", false},
 		{"memory", "Memory peak", "Kokkos", twins("memory", printedPeak, "--tools", "memory-hwm"), "memory", false},
 		{"start", "Start-up", "", startUp, "", false},
-		{"grade", "Grading", "Kokkos (compiling only)", grading, "", false},
+		{"grade", "Grading", "Kokkos (compiling only)", gradingClass, "", false},
 	}
 }
 
@@ -121,38 +117,4 @@ func startUp(l *lab) ([]contest, error) {
 	}
 	hello, yax := warmRun("printing one line", "hello.go"), warmRun("yᵀAx at 4096 × 1024, warm", "edit.go")
 	return []contest{{hello}, {yax}}, nil
-}
-
-func grading(l *lab) ([]contest, error) {
-	const label, classSize = "right answers to yax", 50
-	solution, err := os.ReadFile(filepath.Join("exercises", "yax", "solution.go"))
-	if err != nil {
-		return nil, err
-	}
-	class := filepath.Join(l.scratch, "class")
-	if err := os.Mkdir(class, 0o700); err != nil {
-		return nil, err
-	}
-	for i := range classSize {
-		answer := fmt.Appendf(nil, "%s\nconst student = %d\n", solution, i)
-		if err := os.WriteFile(filepath.Join(class, fmt.Sprint(i, ".go")), answer, 0o600); err != nil {
-			return nil, err
-		}
-	}
-	batches := 0
-	stride := rate(label, classSize, func() error {
-		batches++
-		_, err := l.runStride(fmt.Sprint("grade", batches), "grade", "yax", class)
-		return err
-	})
-	rival := rate(label, threads(), func() error {
-		var compilers errgroup.Group
-		for i := range threads() {
-			compilers.Go(func() error {
-				return l.compileTwin("answer", "-c", "-o", filepath.Join(l.scratch, fmt.Sprint(i, ".o")))
-			})
-		}
-		return compilers.Wait()
-	})
-	return []contest{{stride, rival}}, nil
 }
