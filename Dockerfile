@@ -14,8 +14,8 @@ ARG HIP_IMAGE=rocm/dev-ubuntu-24.04:6.3.3
 
 FROM ${NODE_IMAGE} AS editor
 WORKDIR /src
-COPY package.json package-lock.json ./
-RUN npm ci --no-audit --no-fund
+COPY .npmrc package.json package-lock.json ./
+RUN npm ci
 COPY web/editor web/editor
 RUN npm run --silent bundle
 
