@@ -30,6 +30,9 @@ func Checked(s *protocol.Simulation) string {
 	if s.PagesMigrated > 0 {
 		text += fmt.Sprintf(" Managed pages of 4 KiB migrated: %s, of which evicted: %s.", humanize.Comma(s.PagesMigrated), humanize.Comma(s.PagesEvicted))
 	}
+	if s.Timed {
+		text += " Times measured here say nothing of a real GPU."
+	}
 	return strings.Join(append([]string{text}, s.Gaps...), " ")
 }
 

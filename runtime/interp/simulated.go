@@ -72,6 +72,8 @@ func (m *Machine) simulated(fn *ssa.Function) callable {
 		return m.simulatedAtomic(fn, kind)
 	case strings.HasPrefix(name, "simulate") || strings.HasPrefix(name, "member."):
 		return m.simulatedPattern(fn, name)
+	case name == "Reducer.final":
+		return m.finalOf(fn)
 	default:
 		return m.watched(fn, name)
 	}

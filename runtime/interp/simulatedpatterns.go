@@ -113,6 +113,18 @@ func (m *Machine) reducers(t types.Type) func(address unsafe.Pointer) *sim.Reduc
 	}
 }
 
+// finalOf is a Reducer's final, which every lane of a team calls. Interpreting its branch would cost more than the reduction.
+func (m *Machine) finalOf(fn *ssa.Function) callable {
+	final, move := offsetOf(fn.Params[0].Type(), "Final"), m.typeOf(resultsOf(fn.Signature)).move
+	return func(_ *Closure, args addresses, result unsafe.Pointer) {
+		if closure := *field[*Closure](args[0], final); closure != nil {
+			closure.call(args[1:], result)
+		} else {
+			move(result, args[1])
+		}
+	}
+}
+
 // A bodyCall is the arguments of a pattern's body. A callee copies them first, so all its calls can share these.
 type bodyCall struct {
 	closure        *Closure

@@ -33,6 +33,8 @@ type Simulation struct {
 	PagesMigrated int64 `json:"pagesMigrated,omitempty"`
 	PagesEvicted  int64 `json:"pagesEvicted,omitempty"`
 
+	// Timed says that the program read a timer, whose figures are those of the interpreter.
+	Timed bool `json:"timed,omitempty"`
 	// Gaps say what was left unchecked or uncounted.
 	Gaps []string `json:"gaps,omitempty"`
 }

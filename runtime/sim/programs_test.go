@@ -1,6 +1,7 @@
 package sim_test
 
 import (
+	"bytes"
 	"fmt"
 	"runtime"
 	"strings"
@@ -47,6 +48,24 @@ func TestCorrectProgramsPassAndPlantedFaultsAreFound(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestTheBenchmarksHaveNoFindings(t *testing.T) {
+	job := fileAt("../../bench/programs/kernels.go")
+	for large, small := range map[string]string{
+		"range choose(cpuSizes, gpuSizes)": `range []int{map[string]int{"triad": 999, "dot": 999, "yax-flat": 2048, "yax-teams": 3, "stencil": 8,
+			"spmv": 256, "histogram": 1024, "scan": 999, "transpose": 64, "nbody": 64, "dual": 16, "launch": 64}[name]}`,
+		"return batch(max(3, int(0.05/each)))": "return each",
+		"warm < 0.03":                          "count < 2",
+	} {
+		if !bytes.Contains(job.File.Source, []byte(large)) {
+			t.Fatalf("the benchmarks no longer have %q, so they cannot be made small", large)
+		}
+		job.File.Source = bytes.Replace(job.File.Source, []byte(large), []byte(small), 1)
+	}
+	if s := sound(t, job).Simulation; len(s.Kernels) < 12 || !s.Timed || s.Gaps != nil {
+		t.Errorf("%d kernels ran; timed: %v; gaps: %q", len(s.Kernels), s.Timed, s.Gaps)
 	}
 }
 

@@ -132,6 +132,7 @@ func (d *Device) TimerStarted() {
 
 // TimerRead is told when the time since some start is read.
 func (d *Device) TimerRead() {
+	d.report.Timed = true
 	if d.fence = nil; d.unwaited == 0 {
 		return
 	}

@@ -15,7 +15,7 @@ type scratchState struct {
 		core.Header
 		_ [0]int
 	}
-	first, bytes, used [core.ScratchRegions]int
+	first, bytes, _ [core.ScratchRegions]int
 }
 
 // scratchViews are the Views that a launch's teams have taken from scratch. Each team takes the same ones again.
