@@ -85,10 +85,12 @@ func studyLesson(b *tab) {
 	b.see(quiz+".outcome", "That is the answer")
 
 	// The sweep is run first, edited to be small, and needs cells above it.
-	b.write("sweep", strings.NewReplacer("elements", "65536").Replace(b.site.original("sweep")))
+	b.write("sweep", strings.NewReplacer("elements", "65536", "1..2^21:8", "64", "2..10", "1").Replace(b.site.original("sweep")))
 	b.press("sweep", "run")
-	b.see(in("sweep", ".origin"), "Measured on this machine")
-	b.see(in("sweep", ".peak"), "in Views")
+	b.see(in("sweep", ".origin"), "Measured here")
+	b.see(in("sweep", ".files"), "Google Benchmark JSON")
+	b.press("strides", "run")
+	b.see(in("strides", ".peak"), "in Views")
 	b.see(in("first-view", "table"), "23")
 	b.picture("lesson")
 

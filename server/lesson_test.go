@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"stride/grader/measure"
 	"stride/internal/need"
 	"stride/lessons"
 	"stride/runtime/protocol"
@@ -33,8 +34,15 @@ func (s *site) needCompiler() {
 	s.expect(http.StatusOK, "POST", lessonURL+"/restart", nil)
 }
 
-func verdictOf(cell *lessons.Cell) protocol.Verdict {
+func (s *site) compiles() bool {
+	name, _ := s.server.config.Sandbox.Compiler()
+	return name != ""
+}
+
+func (s *site) verdictOf(cell *lessons.Cell) protocol.Verdict {
 	switch {
+	case measure.IsSweep([]byte(cell.Source)) && !s.compiles():
+		return protocol.Unavailable
 	case cell.FailsWith != "":
 		return protocol.Flawed
 	case cell.Fails:
@@ -58,7 +66,7 @@ func runWholeLesson(t *testing.T, s *site, machineDependent map[string]string) {
 		"measure":        `Memory peak [\d,]+ kB`,
 	}
 	for _, cell := range s.lesson().Cells {
-		ran := s.runOriginal(verdictOf(cell), cell.ID)
+		ran := s.runOriginal(s.verdictOf(cell), cell.ID)
 		pattern := shows[cell.ID] + machineDependent[cell.ID]
 		if pattern == "" || !regexp.MustCompile(pattern).MatchString(ran.text+ran.html) {
 			t.Errorf("cells %v do not show %q:\n%s%.1500s", ran.began, pattern, ran.text, ran.html)
@@ -71,14 +79,14 @@ func TestEveryCellOfTheLesson(t *testing.T) {
 	s.needCompiler()
 	runWholeLesson(t, s, map[string]string{
 		"compare": `LayoutRight: [\d.]+ GB/s\nLayoutLeft:  [\d.]+ GB/s`,
-		"sweep":   `(?s)Measured on this machine.*image/svg.*LayoutRight.*LayoutLeft.*16,777,216`,
+		"sweep":   `(?s)<progress.*Measured here.*image/svg.*LayoutRight.*LayoutLeft.*2,097,152.*Roofline`,
 		"peak":    `(?s)>\s*15<.*with 96 MiB in Views`,
 	})
 }
 
 func TestEveryCellOfTheLessonWithNoCompiler(t *testing.T) {
 	s := startSite(t, withSandbox(t, sandbox.Config{Compiler: "none"}))
-	runWholeLesson(t, s, map[string]string{"compare": `interpreted`, "sweep": `nothing to plot`, "peak": `>\s*15<`})
+	runWholeLesson(t, s, map[string]string{"compare": `interpreted`, "sweep": `there is no C compiler`, "peak": `>\s*15<`})
 }
 
 func TestAnyCellMayBeRunFirst(t *testing.T) {
@@ -86,7 +94,8 @@ func TestAnyCellMayBeRunFirst(t *testing.T) {
 	var buildsOn []string
 	for _, cell := range s.lesson().Cells {
 		s.expect(http.StatusOK, "POST", lessonURL+"/restart", nil)
-		if began := s.runOriginal(verdictOf(cell), cell.ID).began; !cell.Alone && !slices.Equal(began, append(buildsOn, cell.ID)) || cell.Alone && len(began) != 1 {
+		alone := cell.Alone || measure.IsSweep([]byte(cell.Source))
+		if began := s.runOriginal(s.verdictOf(cell), cell.ID).began; !alone && !slices.Equal(began, append(buildsOn, cell.ID)) || alone && len(began) != 1 {
 			t.Errorf("%s ran %v, want %v and itself", cell.ID, began, buildsOn)
 		}
 		if !cell.Aside {

@@ -67,6 +67,9 @@ func Run(ctx context.Context, lab Lab, cases []Case, progress func(*Outcome)) *O
 	if s.Result.Verdict == protocol.OK && cases[0].Plan.values(layoutAxis) != nil && !s.layoutApplied {
 		s.note("The layouts made no difference, since every View of rank 2 or more names its own. Leave the layout out of NewView.")
 	}
+	if len(cases) == 1 && slices.Contains(cases[0].Plan.Spaces(), protocol.Sim) {
+		s.note("The simulated GPU has no times, so this sweep counted only the pages of SharedSpace Views that migrated.")
+	}
 	s.Result.Seconds = time.Since(began).Seconds()
 	return &s.Outcome
 }
