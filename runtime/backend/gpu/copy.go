@@ -29,6 +29,7 @@ func (d *Device) Copy(dst, src core.Handle, instance int) {
 	if instance == core.EveryInstance || d.failed() {
 		d.Drain()
 	}
+	d.flush()
 	to, from, s := dst.Header(), src.Header(), d.streamOf(instance)
 	either := func(space core.MemorySpace) bool { return to.Memory.Space() == space || from.Memory.Space() == space }
 	if either(core.Host) { // the driver would wait too, and could not be interrupted

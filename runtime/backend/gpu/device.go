@@ -49,17 +49,17 @@ type Device struct {
 
 	streams [streamCount]*stream
 	chores  *stream
+	courier *courier
 	state   address
 	report  *kernel.DeviceReport
 	printed address
 	managed int64
 
 	// Since all work was last seen to have ended: the launches, by serial number from 1, and the memory that they were given.
-	launched   []*Kernel
-	inUse      map[*core.Allocation]bool
-	last       *stream
-	ranNative  bool
-	parameters *parameters
+	launched  []*Kernel
+	inUse     map[*core.Allocation]bool
+	last      *stream
+	ranNative bool
 }
 
 // Open starts the first GPU that the process may use.
@@ -89,7 +89,7 @@ func Open(space protocol.Space) (*Device, error) {
 	architecture <- found.info.Architecture
 	d := &Device{
 		driver: found, compiling: make(chan struct{}, runtime.GOMAXPROCS(0)), natives: map[string]function{},
-		inUse: map[*core.Allocation]bool{}, parameters: new(parameters),
+		inUse: map[*core.Allocation]bool{},
 	}
 	defer runtime.UnlockOSThread()
 	if err := d.enter(); err != nil {
@@ -106,6 +106,7 @@ func Open(space protocol.Space) (*Device, error) {
 	if d.copier, err = d.load(first.code, copySymbol); err != nil {
 		return nil, fmt.Errorf("%w; is the driver (%s) older than the compiler (%s)?", err, d.info.Driver, d.info.Compiler)
 	}
+	d.courier = newCourier(found)
 	return d, nil
 }
 

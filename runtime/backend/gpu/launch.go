@@ -16,14 +16,6 @@ const (
 	maxGridLanes = 1<<31 - 1
 )
 
-// parameters are those of an emitted kernel.
-type parameters struct {
-	kernel.DeviceLaunch
-	words [kernel.MaxInlineWords]uint64
-	// self is the list of one pointer that a driver takes.
-	self unsafe.Pointer
-}
-
 // blocksFor is how many of a grid's blocks to start.
 func (d *Device) blocksFor(grid core.Grid, needs kernel.DeviceNeeds) int {
 	const mostBlocksEach, turnsEach = 32, 16
@@ -72,7 +64,7 @@ func (d *Device) Launch(k *Kernel, arguments []uint64, pattern core.Pattern, lab
 	d.provide(s, k, blocks, grid)
 
 	core.AsLaunch(pattern, label, work, func() {
-		p := d.parameters
+		p := d.nextParcel()
 		d.fill(p, s, k, arguments)
 		d.launched, d.last, s.busy = append(d.launched, k), s, true
 		p.DeviceLaunch = kernel.DeviceLaunch{
@@ -80,9 +72,8 @@ func (d *Device) Launch(k *Kernel, arguments []uint64, pattern core.Pattern, lab
 			Workspace: uintptr(s.workspace.at), Scratch: uintptr(s.scratch.at), ScratchEach: uint64(grid.ScratchBytes[1]),
 			Serial: uint64(len(d.launched)), Concurrency: uint64(d.shape.Multiprocessors * d.shape.ThreadsEach), Begin: work.Begin, End: work.End,
 		}
-		p.self = unsafe.Pointer(p)
-		d.must(d.check("starting a kernel", d.api.Launch(function.handle, shape.Blocks[0], shape.Blocks[1], shape.Blocks[2],
-			shape.Threads[0], shape.Threads[1], shape.Threads[2], uint32(grid.ScratchBytes[0]), s.handle, &p.self, nil)))
+		p.function, p.stream, p.shape, p.sharedBytes = function.handle, s.handle, shape, uint32(grid.ScratchBytes[0])
+		d.send(p, pattern != core.For)
 		if k.prints || options.Guarded {
 			d.Drain()
 		}
@@ -108,7 +99,7 @@ func (d *Device) provide(s *stream, k *Kernel, blocks int, grid core.Grid) {
 }
 
 // fill copies the arguments into the parameters, or aside, with a mark on each View that the GPU cannot reach.
-func (d *Device) fill(p *parameters, s *stream, k *Kernel, arguments []uint64) {
+func (d *Device) fill(p *parcel, s *stream, k *Kernel, arguments []uint64) {
 	words := p.words[:]
 	if k.routine.ArgumentsAside() {
 		words = make([]uint64, len(arguments))

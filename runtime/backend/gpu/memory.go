@@ -114,6 +114,7 @@ func (d *Device) grow(b *buffer, bytes int) bool {
 
 // setAside puts some of the host's bytes where a stream's next kernel can read them. The driver has taken them when it returns.
 func (d *Device) setAside(s *stream, from unsafe.Pointer, bytes int) address {
+	d.flush()
 	d.grow(&s.aside, bytes)
 	d.must(d.copyBytes(s.aside.at.pointer(), from, bytes, s.handle))
 	s.busy = true

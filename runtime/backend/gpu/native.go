@@ -89,6 +89,7 @@ func (d *Device) LaunchNative(launch *core.NativeLaunch) {
 		if iterations == 0 {
 			return
 		}
+		d.flush()
 		d.ranNative, s.busy = true, true
 		d.must(d.check("starting a kernel", d.api.Launch(function.handle, blocks[0], blocks[1], blocks[2],
 			threads[0], threads[1], threads[2], uint32(launch.SharedBytes), s.handle, &pointers[0], nil)))

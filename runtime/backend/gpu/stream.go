@@ -48,28 +48,36 @@ func (d *Device) failed() bool { return atomic.LoadUint64(&d.report.Failed) != 0
 
 // await returns when a stream is idle, or when early, if that is set, says to.
 func (d *Device) await(s *stream, early func() bool) {
-	var failedAt time.Time
-	for start := time.Now(); s != nil && s.busy && !d.Lost; {
-		if early != nil && early() {
-			return
+	d.flush()
+	d.spin(func() bool {
+		if s == nil || !s.busy || early != nil && early() {
+			return true
 		}
 		if result := d.api.Query(s.handle); result != notReady {
 			d.must(d.check("waiting for the GPU", result))
 			s.busy = false
-			return
 		}
-		if d.Program.Interrupted() {
+		return !s.busy
+	})
+}
+
+// spin waits until something is done. It gives the GPU up if the program is interrupted, or a kernel that has failed does not end.
+func (d *Device) spin(done func() bool) {
+	var start, failedAt time.Time
+	for !d.Lost && !done() {
+		now := time.Now()
+		if start.IsZero() {
+			start = now
+		}
+		if failedAt.IsZero() && d.failed() {
+			failedAt = now
+		}
+		if d.Program.Interrupted() || !failedAt.IsZero() && now.Sub(failedAt) > failureGrace {
 			d.Lost = true
 			d.raiseAnyFailure()
 			d.Program.Interrupt(d.soleKernel())
 		}
-		if d.failed() && failedAt.IsZero() {
-			failedAt = time.Now()
-		} else if d.failed() && time.Since(failedAt) > failureGrace {
-			d.Lost = true
-			d.raiseAnyFailure()
-		}
-		if time.Since(start) > spinTime {
+		if now.Sub(start) > spinTime {
 			time.Sleep(nap)
 		}
 	}
