@@ -50,7 +50,7 @@ func (l *loader) read(name string) (text string, ok bool) {
 
 func (l *loader) parse(name, source string) *document {
 	d := &document{loader: l, name: name, source: []byte(source), anchors: map[string]bool{}}
-	d.markdown = newMarkdown(parser.WithAutoHeadingID(), parser.WithHeadingAttribute())
+	d.markdown = newMarkdown(linkDefinitions(), parser.WithAutoHeadingID(), parser.WithHeadingAttribute())
 	d.root = d.markdown.Parser().Parse(text.NewReader(d.source))
 	return d
 }

@@ -117,6 +117,18 @@ func TestAnAnswerKeepsItsMeaningWhenOptionsMove(t *testing.T) {
 	}
 }
 
+func TestANoteCannotGrowOutOfBounds(t *testing.T) {
+	many := strings.Repeat
+	for _, note := range []string{
+		many("|a", 2000) + "\n" + many("|-", 2000) + many("\na", 2000), "[a]: " + many("x", 16000) + "\n\n" + many("[a] ", 250),
+		many(">", 30000), many("- ", 15000) + "a",
+	} {
+		if html, err := RenderNote(note); err != nil || len(html) > 5*len(note) {
+			t.Errorf("%.20q… gave %d bytes, %v", note, len(html), err)
+		}
+	}
+}
+
 func TestWindowsFilesLoadAlike(t *testing.T) {
 	clean, _ := load(sample, "sums/qa.md", qa)
 	windows, mistakes := load("\uFEFF"+strings.ReplaceAll(strings.TrimSpace(sample), "\n", "\r\n"), "sums/qa.md", qa)

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -27,7 +28,6 @@ func newMarkdown(options ...parser.Option) goldmark.Markdown {
 			parser.WithBlockParsers(without(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),
 			parser.WithInlineParsers(without(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())...),
 			parser.WithInlineParsers(util.Prioritized(maths{}, 150)),
-			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
 			parser.WithASTTransformers(util.Prioritized(linker{}, 100)))...)),
 		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(maths{}, 100), util.Prioritized(listings{}, 100))),
 		goldmark.WithExtensions(
@@ -38,10 +38,38 @@ func newMarkdown(options ...parser.Option) goldmark.Markdown {
 	)
 }
 
-// Render turns Markdown that has no cells or figures into HTML, in the manner of a lesson's prose.
-// Anybody may have written it: an image becomes a link, and a faulty formula stays as it was typed.
-func Render(markdown string) (template.HTML, error) {
-	converter, source := newMarkdown(), []byte(markdown)
+// linkDefinitions lets a text name an address once and use it many times.
+func linkDefinitions() parser.Option {
+	return parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...)
+}
+
+var (
+	forAuthors = sync.OnceValue(func() goldmark.Markdown { return newMarkdown(linkDefinitions()) })
+	forAnybody = sync.OnceValue(func() goldmark.Markdown { return newMarkdown() })
+)
+
+// Render turns an author's Markdown that has no cells or figures into HTML, in the manner of a lesson's prose.
+// An image becomes a link, and a faulty formula stays as it was typed.
+func Render(markdown string) (template.HTML, error) { return render(forAuthors(), markdown) }
+
+// RenderNote is Render for what anybody may have written. The parser's time can grow with the square of some
+// markup, so a note that is very long, or has more of that than prose ever does, is shown as it was typed.
+func RenderNote(markdown string) (template.HTML, error) {
+	count := func(mark string) int { return strings.Count(markdown, mark) }
+	tame := len(markdown) <= 32<<10 && count("[") <= 300 && count("*")+count("_") <= 1500
+	lines := count("\n") + 1
+	for line := range strings.Lines(markdown) {
+		nesting := len(line) - len(strings.TrimLeft(line, "\t >+*-0123456789.)"))
+		tame = tame && (nesting <= 80 || !strings.ContainsAny(line[:nesting], " \t>")) && strings.Count(line, "|")*lines <= 10_000
+	}
+	if !tame {
+		return `<p class="note">This text is too long or too intricate to typeset. Divide it between cells.</p>` + listing("", markdown), nil
+	}
+	return render(forAnybody(), markdown)
+}
+
+func render(converter goldmark.Markdown, markdown string) (template.HTML, error) {
+	source := []byte(markdown)
 	root := converter.Parser().Parse(text.NewReader(source))
 	for _, node := range slices.Collect(descendants(root)) {
 		if image, ok := node.(*ast.Image); ok {

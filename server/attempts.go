@@ -45,7 +45,7 @@ func (s *Server) marks(r *request, student store.UserID) (m marks, err error) {
 func (m marks) line(sheet *course.Sheet) web.ExerciseLine {
 	disclosed, solution := m.r.disclosed(sheet.Page)
 	line := web.ExerciseLine{
-		Link: m.r.link(sheet), Page: sheet.Page, Terms: m.r.schedule.TermsFor(sheet.Page, m.student), Now: m.r.received,
+		Link: m.r.link(sheet), Page: sheet.Page, Terms: m.r.schedule.TermsFor(sheet.Page, m.student), Now: m.r.received, Unreleased: !m.r.released(sheet),
 		MaxScore: sheet.Exercise.MaxScore(), Solution: solution, Override: m.grades[sheet.Page].Override, Comment: m.grades[sheet.Page].Comment,
 	}
 	if !disclosed {
@@ -74,7 +74,10 @@ func (s *Server) attempts(r *request, sheet *course.Sheet, student store.UserID)
 	view.ExerciseLine, view.Own = marks.line(sheet), student == r.user.ID
 	disclosed, _ := r.disclosed(sheet.Page)
 	number := 0
-	for _, a := range stored {
+	for i, a := range stored {
+		if a.Trial && i < len(stored)-1 {
+			continue
+		}
 		attempt := web.Attempt{Received: a.Received.Time, Source: a.Source, State: a.State, Ahead: a.Ahead, Regraded: a.Regraded.Time}
 		if !a.Trial {
 			number++

@@ -22,6 +22,7 @@ func plainCell(n int) string { return fmt.Sprintf("x := %d\nfmt.Println(x * 2)\n
 
 func startBench(b *testing.B) *site {
 	s := startSite(b)
+	s.http.Transport = &http.Transport{} // a browser keeps its connection
 	s.needCompiler()
 	s.run(protocol.OK, firstCellURL, benchSetUp)
 	return s
@@ -100,15 +101,4 @@ func BenchmarkInterrupt(b *testing.B) {
 			})
 		})
 	}
-}
-
-func BenchmarkLessonPageWithPlot(b *testing.B) {
-	s := startBench(b)
-	s.expect(http.StatusOK, "POST", lessonURL+"/restart", nil)
-	s.runOriginal(protocol.OK, "sweep")
-	timeEach(b, func(int) time.Duration {
-		start := time.Now()
-		s.get(lessonURL)
-		return time.Since(start)
-	})
 }

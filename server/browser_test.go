@@ -89,6 +89,10 @@ func TestBrowserLosesNoWork(t *testing.T) {
 		b.see("#save-state", "Saved")
 
 		b.site.stop()
+		other.front()
+		other.write(cell, "// typed in a tab that was closed")
+		other.do(chromedp.Navigate("about:blank"))
+		b.front()
 		b.write(cell, "// typed with no server")
 		b.see("#save-state", "Not saved")
 		b.do(chromedp.Navigate("about:blank"))
@@ -96,6 +100,7 @@ func TestBrowserLosesNoWork(t *testing.T) {
 		b.visit(lessonURL)
 		b.see("#save-state", "Saved")
 		contains(t, b.site.get(lessonURL), "// typed with no server</textarea>")
+		contains(t, b.site.get(firstCellURL+"/history"), "a tab that was closed")
 	})
 }
 

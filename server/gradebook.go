@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"stride/server/course"
 	"stride/server/spreadsheet"
 	"stride/server/store"
 	"stride/web"
@@ -19,11 +20,12 @@ func (s *Server) students(r *request) ([]store.Member, error) {
 }
 
 // gradebook has a row for every student and a column for every exercise, whether or not anything was submitted.
-func (s *Server) gradebook(r *request) (book web.Gradebook, err error) {
+func (s *Server) gradebook(r *request) (web.Gradebook, error) { return s.gradebookOf(r, r.exercises()) }
+
+func (s *Server) gradebookOf(r *request, sheets []*course.Sheet) (book web.Gradebook, err error) {
 	if book.Students, err = s.students(r); err != nil {
 		return book, err
 	}
-	sheets := r.exercises()
 	book.Columns = make([]web.Column, len(sheets))
 	var reads errgroup.Group
 	reads.SetLimit(4)

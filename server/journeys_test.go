@@ -50,6 +50,7 @@ func TestBrowserStudentJourney(t *testing.T) {
 	b.see("#attempts", "0 of 3 attempts used")
 	b.handIn("submit", s.solution(), "90 / 90 and 10 hidden")
 	b.handIn("submit", s.wrongAnswer("host_loop.go"), "45 / 90")
+	b.see(in("answer", ".cm-lintRange-error"), "")
 	b.see("#attempts h2", "90 / 90, and 10 still hidden")
 	b.audit("exercise")
 	b.press("answer", "history")

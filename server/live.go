@@ -30,7 +30,10 @@ func (s *Server) showLive(r *request) (err error) {
 	if page.Unanswered, err = s.store.Unanswered(r.ctx, r.class.ID); err != nil {
 		return err
 	}
-	book, err := s.gradebook(r)
+	// A trainer reveals any solution from here. A large class has too many marks to count them all every few seconds.
+	book, err := s.gradebookOf(r, slices.DeleteFunc(r.exercises(), func(exercise *course.Sheet) bool {
+		return !r.class.Workshop && !slices.ContainsFunc(page.Places, func(c web.Crowd) bool { return c.Link == r.link(exercise) })
+	}))
 	if err != nil {
 		return err
 	}
@@ -63,7 +66,7 @@ func (r *request) locate(page *web.Live, activity []store.Activity) {
 		}
 		if a.Failures >= stuckAfter && onPage[a.UserID] == a.Page && !stuck[a.UserID] {
 			stuck[a.UserID] = true
-			page.Stuck = append(page.Stuck, web.Stuck{Activity: a, Where: r.whereabouts(sheet, a.Part)})
+			page.Stuck = append(page.Stuck, web.Stuck{Activity: a, Where: r.whereabouts(sheet, a.Part), Minutes: int(r.received.Sub(a.Since.Time).Minutes())})
 		}
 	}
 	slices.SortFunc(page.Stuck, func(a, b web.Stuck) int { return cmp.Compare(a.Since.UnixMilli(), b.Since.UnixMilli()) })

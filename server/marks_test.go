@@ -50,7 +50,8 @@ func TestMarksFollowTheTerms(t *testing.T) {
 	contains(t, student.expect(http.StatusUnprocessableEntity, "POST", exerciseURL+"/attempts", object{}), "every attempt")
 	student.expect(http.StatusOK, "POST", exerciseURL+"/attempts", object{"source": s.solution(), "check": true})
 	contains(t, student.awaitMarks(exerciseURL), "Check <time", "2 of 2 attempts used")
-	s.setTerms(termsURL, "counts", "last", "attempts", "2")
+	s.setTerms(termsURL, "counts", "last", "attempts", "2", "everywhere", "on")
+	lacks(t, s.get(classURL1+"/schedule"), "best of")
 	s.expectMark(student, "0")
 	s.post(termsURL+"/extensions", "student", student.id, "extra-attempts", "1")
 	contains(t, student.get(exerciseURL), "2 of 3 attempts used")
@@ -149,7 +150,9 @@ func TestARosterIsPreviewedAndThenImported(t *testing.T) {
 	lacks(t, s.get(classURL1+"/roster"), "new@example.edu")
 	s.send(classURL1+"/roster", carried(t, preview, "remove", "on"))
 	leaves.get(classURL1) // nobody is removed on the word of a faulty file
-	stays.get(classURL1 + "/gradebook")
+	found := stays.get(classURL1 + "/roster?q=NEW@")
+	contains(t, found, "new@example.edu")
+	lacks(t, found, leaves.login)
 
 	preview = s.expect(http.StatusOK, "POST", classURL1+"/roster/preview", upload{"r.csv", file})
 	contains(t, preview, "0 to add, 0 to change, and 2 already", "remove the 1 student")

@@ -63,7 +63,7 @@ func (r *request) exercisesOf(lesson *course.Sheet) (sheets []*course.Sheet) {
 
 // lessonLine counts a step for each cell that was run and each quiz that was solved. Cells that need a GPU are not asked of anybody.
 func (r *request) lessonLine(sheet *course.Sheet, progress store.Progress) web.LessonLine {
-	line := web.LessonLine{Link: r.link(sheet), Lesson: sheet.Lesson, Unreleased: !r.schedule.Terms(sheet.Page).Released(r.received)}
+	line := web.LessonLine{Link: r.link(sheet), Lesson: sheet.Lesson, Unreleased: !r.released(sheet)}
 	step := func(done bool) {
 		if line.Steps++; done {
 			line.Done++

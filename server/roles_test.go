@@ -243,8 +243,10 @@ func TestUnreleasedPagesAreNowhere(t *testing.T) {
 	secrets := []string{"Views and spaces", "inner product", "cache line", "two arrays, and nothing", "spoiler", "confidential entry"}
 	contains(t, s.everythingOpenTo(student), secrets...)
 	s.post(classURL1+"/schedule/lessons/views-and-spaces", "release", "2099-01-01T00:00")
-	s.setTerms(termsURL, "withheld", "on")
 	lacks(t, s.everythingOpenTo(student), secrets...)
+	s.setTerms(termsURL, "release", "2020-01-01T00:00")
+	student.get(exerciseURL)
+	s.setTerms(termsURL, "release", "2020-01-01T00:00", "withheld", "on")
 	student.expect(http.StatusNotFound, "POST", exerciseURL+"/attempts", object{})
 	student.expect(http.StatusNotFound, "POST", lessonURL+"/copy", nil)
 

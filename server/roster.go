@@ -5,16 +5,27 @@ import (
 	"encoding/base64"
 	"fmt"
 	"slices"
+	"strings"
 
 	"stride/server/spreadsheet"
 	"stride/server/store"
 	"stride/web"
 )
 
+// mostMembers bounds the list, unless all are asked for.
+const mostMembers = 200
+
 func (s *Server) showRoster(r *request) (err error) {
 	page := web.Roster{Frame: r.frame("roster", "Roster"), JoinLink: r.joinLink(), OpenID: s.openID != nil}
 	if page.Members, err = s.store.Members(r.ctx, r.class.ID); err != nil {
 		return err
+	}
+	page.Size, page.Query = len(page.Members), r.Query("q")
+	page.Members = slices.DeleteFunc(page.Members, func(m store.Member) bool {
+		return page.Query != "" && !strings.Contains(strings.ToLower(fmt.Sprintln(m.Name, m.Login, m.StudentID, m.Section, m.Role)), strings.ToLower(page.Query))
+	})
+	if len(page.Members) > mostMembers && r.Query("all") == "" {
+		page.Members, page.More = page.Members[:mostMembers], true
 	}
 	invitable, err := s.store.Invitable(r.ctx, r.class.ID, r.user)
 	if page.Invitable = len(invitable); err != nil {

@@ -19,7 +19,8 @@ const (
 
 func (r *request) assignment(sheet *course.Sheet) web.Assignment {
 	return web.Assignment{
-		Link: r.link(sheet), Page: sheet.Page, Exercise: sheet.Exercise != nil, Now: r.received, Terms: r.schedule.Terms(sheet.Page),
+		Link: r.link(sheet), Page: sheet.Page, Terms: r.schedule.Terms(sheet.Page),
+		Exercise: sheet.Exercise != nil, Under: r.sees(sheet.Parent), Open: r.released(sheet),
 		Extensions: slices.SortedFunc(maps.Values(r.schedule.Extensions(sheet.Page)), func(a, b store.Extension) int { return cmp.Compare(a.Name, b.Name) }),
 	}
 }
@@ -69,6 +70,7 @@ func (s *Server) saveTerms(r *request) error {
 	if err != nil {
 		return err
 	}
+	var saved terms.Terms
 	err = s.store.ChangeTerms(r.ctx, r.author(), sheet.Page, func(t *terms.Terms) error {
 		f := r.form()
 		if t.Withheld, t.Release = f.flag("withheld"), f.moment("release"); sheet.Exercise == nil {
@@ -81,12 +83,29 @@ func (s *Server) saveTerms(r *request) error {
 		if !t.Due.IsZero() && !t.Due.After(t.Release) {
 			f.refuse("The deadline must come after the release.")
 		}
+		saved = *t
 		return f.err
 	})
+	if err == nil && sheet.Exercise != nil && r.form().flag("everywhere") {
+		err = s.spreadRules(r, saved)
+	}
 	if err != nil {
 		return err
 	}
 	return r.done(r.url("schedule"), "Saved: "+sheet.Title+".")
+}
+
+// spreadRules leaves each exercise its own dates and disclosures, so that it reveals nothing by the way.
+func (s *Server) spreadRules(r *request, rules terms.Terms) error {
+	for _, exercise := range r.exercises() {
+		if err := s.store.ChangeTerms(r.ctx, r.author(), exercise.Page, func(t *terms.Terms) error {
+			t.LateDays, t.LatePercent, t.Attempts, t.CountsLast = rules.LateDays, rules.LatePercent, rules.Attempts, rules.CountsLast
+			return nil
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *Server) revealSolution(r *request) error {

@@ -20,7 +20,14 @@ func (r *request) sees(sheet *course.Sheet) bool {
 	if sheet != nil && sheet.Entry != nil {
 		sheet = sheet.Parent
 	}
-	return sheet != nil && r.course.OnTrack(r.class.Track, sheet) && (r.staff() || r.schedule.Terms(sheet.Page).Released(r.received))
+	return sheet != nil && r.course.OnTrack(r.class.Track, sheet) && (r.staff() || r.released(sheet))
+}
+
+// released says whether students can see a lesson or an exercise. An exercise with no date of its own opens with its lesson.
+func (r *request) released(sheet *course.Sheet) bool {
+	terms := r.schedule.Terms(sheet.Page)
+	follows := sheet.Parent != nil && terms.Release.IsZero() && r.course.OnTrack(r.class.Track, sheet.Parent)
+	return terms.Released(r.received) && (!follows || r.released(sheet.Parent))
 }
 
 // seesWhatIsAbout says whether to show a question or an entry. It stays when its page leaves the course.
@@ -127,6 +134,9 @@ func (w work) currentRun(cell *lessons.Cell) (*notebook.Transcript, error) {
 	return transcript, err
 }
 
+// maxTypeset bounds the text cells that are typeset as a notebook opens. Later ones open in their editors.
+const maxTypeset = 256 << 10
+
 // open returns the reader's own version of a sheet, and starts its runner while they read.
 func (s *Server) open(r *request, section string, sheet sheet) (web.Sheet, error) {
 	view := web.Sheet{Frame: r.frame(section, sheet.Title), Body: sheet.Body, Page: sheet.Page, Editors: map[string]web.Cell{}}
@@ -151,10 +161,16 @@ func (s *Server) open(r *request, section string, sheet sheet) (web.Sheet, error
 		return view, err
 	}
 	standings := s.notebooks.Standings(key)
+	prose := 0
 	for _, cell := range sheet.Cells {
 		editor, err := s.editor(r, sheet, cell, work, readings)
 		if err != nil {
 			return view, fmt.Errorf("opening %s of %s: %w", cell.ID, sheet.Page, err)
+		}
+		if editor.Prose {
+			if prose += len(editor.Draft.Source); prose <= maxTypeset {
+				editor.RanSource = new(editor.Draft.Source)
+			}
 		}
 		if standing, ran := standings[cell.ID]; ran {
 			editor.Standing = string(standing)
@@ -186,10 +202,6 @@ func (s *Server) editor(r *request, sheet sheet, cell *lessons.Cell, work work, 
 	}
 	if sheet.Exercise != nil || editor.Prose {
 		editor.Standing = string(notebook.Current) // it depends on nothing but its own text
-	}
-	if editor.Prose {
-		editor.RanSource = &editor.Draft.Source
-		return editor, nil
 	}
 	transcript, err := readTranscript(work.outputs[cell.ID].Transcript)
 	if transcript != nil {

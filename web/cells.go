@@ -94,9 +94,6 @@ func (c Cell) Text() Prose { return Prose{c.Draft.Source} }
 // Prose is a text cell, typeset.
 type Prose struct{ Markdown string }
 
-// TooLong says that the text is shown as it was typed.
-func (p Prose) TooLong() bool { return len(p.Markdown) > maxProse }
-
 // Output is all that a run left.
 type Output struct {
 	Pieces []Piece

@@ -14,13 +14,11 @@ import (
 // FieldTime is how a form's field writes a date and a time.
 const FieldTime = "2006-01-02T15:04"
 
-// maxProse bounds a user's text that is read as Markdown, which happens in the server's own process.
-const maxProse = 32 << 10
-
 func pageFuncs() template.FuncMap {
 	return template.FuncMap{
 		"markdown": lessons.Render,
 		"line":     lessons.RenderLine,
+		"note":     lessons.RenderNote,
 		"post":     lessons.RenderPost,
 		"tools":    protocol.Tools,
 		"number":   Number,

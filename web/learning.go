@@ -42,9 +42,10 @@ type LessonLine struct {
 // ExerciseLine is how one student stands in an exercise.
 type ExerciseLine struct {
 	Link
-	Page  string
-	Terms terms.Terms
-	Now   time.Time
+	Page       string
+	Terms      terms.Terms
+	Now        time.Time
+	Unreleased bool
 	// Hidden is the part of MaxScore that is undisclosed, and that Grade leaves out.
 	MaxScore, Hidden int
 	Grade            terms.Grade

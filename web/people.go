@@ -55,7 +55,11 @@ type Settings struct {
 // Roster lists a class's members. Invitable counts those for whom the reader can make links.
 type Roster struct {
 	Frame
+	// Members are those of the Size who match Query, or the first of them if there are More.
 	Members   []store.Member
+	Size      int
+	Query     string
+	More      bool
 	Invitable int
 	JoinLink  string
 	OpenID    bool

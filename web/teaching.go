@@ -27,7 +27,8 @@ type Live struct {
 // Stuck is a student who keeps failing in one place.
 type Stuck struct {
 	store.Activity
-	Where Link
+	Where   Link
+	Minutes int
 }
 
 // Crowd counts the students who last worked on a page.
@@ -47,11 +48,12 @@ type Tally struct {
 // Assignment is a lesson or an exercise with the class's terms for it.
 type Assignment struct {
 	Link
-	Page       string
-	Exercise   bool
-	Terms      terms.Terms
-	Now        time.Time
-	Extensions []store.Extension
+	Page     string
+	Exercise bool
+	// Under says that a lesson sets it, and Open that students can see it now.
+	Under, Open bool
+	Terms       terms.Terms
+	Extensions  []store.Extension
 }
 
 // Schedule lists every assignment.

@@ -46,11 +46,18 @@ func fold(text string) string {
 	return folded.String()
 }
 
-const maxTerms = 12
+const (
+	maxTerms = 12
+	// fillers say nothing of a question's subject. Alone, one may still be a name, as For is.
+	fillers = " a an and are can do does for how i in is it my of on should that the this to what when which why with "
+)
 
 // termsOf gives the beginnings of words to look for, so that "mirrors" finds "mirror" and "mirrored".
 func termsOf(query string) (terms []string) {
 	for _, word := range strings.FieldsFunc(strings.ToLower(query), isSeparator) {
+		if strings.Contains(fillers, " "+word+" ") && strings.ContainsFunc(query, unicode.IsSpace) {
+			continue
+		}
 		for _, ending := range []string{"ing", "ies", "es", "ed", "s"} {
 			if stem, cut := strings.CutSuffix(word, ending); cut && len(stem) >= 4 {
 				word = stem

@@ -174,6 +174,9 @@ func Text(cell string) string {
 	if trimmed := strings.TrimSpace(cell); trimmed != "" && strings.ContainsRune("=+-@＝＋－＠", []rune(trimmed)[0]) {
 		cell = "'" + cell
 	}
+	if !strings.ContainsAny(cell, ";\t\r\n") {
+		return cell
+	}
 	// Where the list separator is a semicolon, a spreadsheet begins a new cell after one.
 	return strings.NewReplacer(";=", ";'=", ";+", ";'+", ";-", ";'-", ";@", ";'@", "\t", " ", "\r", " ", "\n", " ").Replace(cell)
 }

@@ -32,12 +32,18 @@ type Job struct {
 }
 
 // Claim leases the next marking, or returns ErrNotFound. One whose lease has run out is offered again.
+// No user has two at once, so nobody can keep every worker busy.
 func (s *Store) Claim(ctx context.Context, lease time.Duration) (job Job, err error) {
 	err = s.write(ctx, func(c conn) error {
 		job, err = one[Job](c, `
 			SELECT `+submissionColumns+`, m.id AS marking_id, m.claims + 1 AS claims, m.regrade_id IS NOT NULL AS regrade
 			FROM markings m JOIN submissions s ON s.id = m.submission_id
-			WHERE m.id = (SELECT m.id FROM markings m WHERE `+isOpen+` AND m.not_before <= $1 ORDER BY m.turn, m.id LIMIT 1)`, now())
+			WHERE m.id = (
+				SELECT m.id FROM markings m WHERE `+isOpen+` AND m.not_before <= $1
+				AND (SELECT user_id FROM submissions WHERE id = m.submission_id) NOT IN (
+					SELECT (SELECT user_id FROM submissions WHERE id = submission_id) FROM markings
+					WHERE state <> 'done' AND state = 'running' AND not_before > $1)
+				ORDER BY m.turn, m.id LIMIT 1)`, now())
 		if err != nil {
 			return err
 		}

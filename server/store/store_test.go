@@ -140,10 +140,23 @@ func TestOneStudentCannotFillTheQueue(t *testing.T) {
 	if attempts, err := s.Attempts(ctx, 1, "e", other); err != nil || attempts[0].Ahead != 1 {
 		t.Errorf("got %+v, %v", attempts, err)
 	}
-	for _, want := range []UserID{eager, other, eager} {
-		if job, err := s.Claim(ctx, time.Hour); err != nil || job.UserID != want {
-			t.Errorf("got %+v, %v", job, err)
+	claim := func(want UserID) Job {
+		job, err := s.Claim(ctx, time.Hour)
+		if job.UserID != want {
+			t.Errorf("got %+v, %v; want user %d", job, err, want)
 		}
+		return job
+	}
+	check(t, s.Finish(ctx, claim(eager), Marks{}))
+	check(t, s.Finish(ctx, claim(other), Marks{}))
+	claim(eager)
+	claim(0)
+
+	trial := submission(other, "e")
+	trial.Trial = true
+	for _, want := range []UserID{other, 0} {
+		check(t, s.Submit(ctx, trial, true))
+		claim(want)
 	}
 }
 

@@ -68,7 +68,9 @@ func (s *Store) Submit(ctx context.Context, sub Submission, capped bool) error {
 		if limit := schedule.TermsFor(sub.Page, sub.UserID).Attempts; capped && !sub.Trial && limit > 0 && earlier.Attempts >= limit {
 			return Refusal(fmt.Sprintf("You have used every attempt (%d). Check still works.", limit))
 		}
-		if err := c.exec(`DELETE`+theirs+` AND trial`, sub.ClassID, sub.Page, sub.UserID); err != nil {
+		// One that is running stays for now, and so still counts against its user's share of the workers.
+		if err := c.exec(`DELETE`+theirs+` AND trial AND (SELECT state FROM markings WHERE id = marking_id) <> $4`,
+			sub.ClassID, sub.Page, sub.UserID, Running); err != nil {
 			return err
 		}
 		if err := enqueue(c, sub); err != nil || sub.Trial {

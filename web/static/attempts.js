@@ -4,6 +4,7 @@ import { reason, send } from "./api.js";
 import { decorate } from "./decorate.js";
 import { announce, button } from "./dom.js";
 import { restore } from "./history.js";
+import { Output } from "./output.js";
 
 /** @import {Cell} from "./cell.js" */
 
@@ -44,13 +45,22 @@ export function setUpAttempts(list, answer) {
       list.innerHTML = html;
       decorate(list);
       announce(list.querySelector("summary")?.textContent ?? "");
+      markFindings();
     }
     pollLater();
   };
 
+  const markFindings = () => {
+    const latest = list.querySelector(".attempt");
+    if (latest instanceof HTMLElement && latest.querySelector(".revision code")?.textContent === answer.draft.source) {
+      answer.mark(new Output(latest).diagnostics(answer.name));
+    }
+  };
+
   /** @param {boolean} check */
   const hand = async (check) => {
-    if (sending) return;
+    const question = !check && list.querySelector("h2")?.dataset.confirm;
+    if (sending || (question && !confirm(question))) return;
     const { source } = answer.draft;
     if (unanswered?.source !== source || unanswered.check !== check) unanswered = { source, check, token: crypto.getRandomValues(new Uint32Array(4)).join("-") };
     [sending, wait] = [true, FIRST_POLL_MS];

@@ -135,7 +135,7 @@ export class Cell {
   /** @param {Diagnostic[]} diagnostics */
   markTypingErrors(diagnostics) {
     // A run knows more than the checker does, as long as the text is the one that ran.
-    if (this.draft.source !== this.#ranSource) this.#mark(diagnostics);
+    if (this.draft.source !== this.#ranSource) this.mark(diagnostics);
   }
 
   /** @param {string} text a message that stays until the next edit or run */
@@ -187,11 +187,11 @@ export class Cell {
   }
 
   #markRunErrors() {
-    if (this.draft.source === this.#ranSource) this.#mark(this.output.diagnostics(this.name));
+    if (this.draft.source === this.#ranSource) this.mark(this.output.diagnostics(this.name));
   }
 
   /** @param {Diagnostic[]} diagnostics */
-  #mark(diagnostics) {
+  mark(diagnostics) {
     const text = this.editor.text();
     this.editor.mark(diagnostics.map((diagnostic) => locate(text, diagnostic)));
   }

@@ -91,6 +91,7 @@ export class Draft {
       const version = this.#stored.version;
       const response = await send("PUT", this.#url, { source, setAside, version }, { outlivePage: true });
       this.#accept(await response.json());
+      await this.#rescueDisplaced();
       this.problem = "";
       this.#saveAfterPause();
     } catch (error) {
@@ -108,10 +109,24 @@ export class Draft {
     this.#unanswered = [];
   }
 
+  /** Puts into the history what other tabs had backed up when this one took their place. They may have been closed since. */
+  async #rescueDisplaced() {
+    const texts = JSON.parse(withStorage((storage) => storage.getItem(this.#displacedKey)) ?? "[]");
+    for (const source of texts) {
+      // No draft has this version, so the server takes it for a conflict.
+      if (source !== (this.rival ?? this.#stored).source) await send("PUT", this.#url, { source, version: -1 });
+    }
+    withStorage((storage) => storage.removeItem(this.#displacedKey));
+  }
+
+  get #displacedKey() {
+    return `${this.#backupKey} displaced`;
+  }
+
   #recover() {
     const backup = JSON.parse(withStorage((storage) => storage.getItem(this.#backupKey)) ?? "null");
     if (!backup) return;
-    this.source = backup.source;
+    this.source = this.#backedUp = backup.source;
     this.setAside = backup.setAside;
     if (backup.version !== this.#stored.version) {
       const stored = this.#stored;
@@ -127,13 +142,17 @@ export class Draft {
     const { source, setAside } = this;
     const backup = { source, setAside, version: this.#stored.version, unanswered: this.#unanswered };
     withStorage((storage) => {
+      const kept = JSON.parse(storage.getItem(this.#backupKey) ?? "{}").source;
       if (!this.saved) {
+        if (kept !== undefined && kept !== this.#backedUp && kept !== source) {
+          const displaced = new Set([...JSON.parse(storage.getItem(this.#displacedKey) ?? "[]"), kept]);
+          storage.setItem(this.#displacedKey, JSON.stringify([...displaced].slice(-MOST_UNANSWERED)));
+        }
         storage.setItem(this.#backupKey, JSON.stringify(backup));
         this.#backedUp = source;
         return;
       }
       // An edit that was taken back must not return at the next load. Another tab's unsaved text is not ours to drop.
-      const kept = JSON.parse(storage.getItem(this.#backupKey) ?? "{}").source;
       if (kept === source || kept === this.#backedUp) storage.removeItem(this.#backupKey);
       this.#backedUp = undefined;
     });

@@ -184,6 +184,7 @@ CREATE TABLE grades (
     comment  TEXT NOT NULL DEFAULT '',
     PRIMARY KEY (class_id, page, user_id)
 ) WITHOUT ROWID;
+CREATE INDEX grades_by_user ON grades (class_id, user_id, page, score, late, pending, override, comment);
 
 CREATE TABLE changes (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,
