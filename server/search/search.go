@@ -86,7 +86,7 @@ type Fragment struct {
 func Find(documents []Document, query string, limit int) []Hit {
 	terms := termsOf(query)
 	scores, covered := make([]float64, len(documents)), make([]float64, len(documents))
-	counts, whole := make([]float64, len(documents)), 0.0
+	counts := make([]float64, len(documents))
 	for _, term := range terms {
 		holders := 0.0
 		for i, d := range documents {
@@ -95,11 +95,10 @@ func Find(documents []Document, query string, limit int) []Hit {
 			}
 		}
 		rarity := math.Log(1 + float64(len(documents))/max(holders, 1))
-		whole += rarity
 		for i, count := range counts {
 			if count > 0 {
 				scores[i] += rarity * count / (count + 2)
-				covered[i] += rarity
+				covered[i]++
 			}
 		}
 	}
@@ -108,7 +107,7 @@ func Find(documents []Document, query string, limit int) []Hit {
 		if isNamed(d.Title, query) {
 			scores[i] *= 2
 		}
-		if share := covered[i] / whole; share >= 0.4 {
+		if share := covered[i] / float64(len(terms)); share >= 0.4 {
 			hits = append(hits, Hit{Document: d, score: scores[i] * share * d.Weight})
 		}
 	}
