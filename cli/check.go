@@ -14,6 +14,7 @@ import (
 
 	"stride/exercises"
 	"stride/grader"
+	"stride/grader/cpp"
 	"stride/lessons"
 	"stride/sandbox"
 )
@@ -22,6 +23,9 @@ import (
 type checking struct {
 	options  grader.Options
 	seeds    uint
+	only     []string
+	runCpp   bool
+	cpp      []cpp.Unit
 	box      *sandbox.Sandbox
 	out      io.Writer
 	faulty   int
@@ -36,6 +40,7 @@ func newCheckCommand() *cobra.Command {
 		Short: "Prove a course's exercises and run its lessons",
 		Long: "Prove that each exercise's solution and right answers earn full marks, and that its starter and wrong answers do not.\n" +
 			"Find the mistakes in each lesson, and run its cells.\n" +
+			"If KOKKOS_ROOT names an installed Kokkos, compile the C++ listings and solutions against it.\n" +
 			"COURSE is a course's folder, or one exercise's. Without it, the built-in course is checked.",
 		Example: "  stride check course\n  stride check --seeds 20 course/exercises/norm",
 		Args:    cobra.MaximumNArgs(1),
@@ -45,7 +50,10 @@ func newCheckCommand() *cobra.Command {
 			}
 			defer c.box.Close()
 			c.out = command.OutOrStdout()
-			switch err := c.course(command.Context(), append(args, "")[0]); {
+			if err = c.course(command.Context(), append(args, "")[0]); err == nil {
+				err = c.compileCpp(command.Context(), os.Getenv("KOKKOS_ROOT"))
+			}
+			switch {
 			case command.Context().Err() != nil:
 				return errors.New("interrupted")
 			case err != nil:
@@ -59,6 +67,8 @@ func newCheckCommand() *cobra.Command {
 		},
 	}
 	command.Flags().UintVar(&c.seeds, "seeds", 1, "the number of seeds to try, from --seed on")
+	command.Flags().StringSliceVar(&c.only, "only", nil, "run only the lessons and exercises with these `NAMES`")
+	command.Flags().BoolVar(&c.runCpp, "run-cpp", false, "also run the C++ solutions, outside any sandbox")
 	addSeedFlag(command, &c.options.Seed)
 	addLimitFlags(command, &c.options.Limits)
 	addSandboxFlags(command, &config)
@@ -83,23 +93,32 @@ func (c *checking) course(ctx context.Context, dir string) error {
 	// The built-in exercises that a course leaves alone have been proved already.
 	changed := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		_, err := fs.Stat(own, name)
-		return err != nil
+		return err != nil || !c.wants(name)
 	})
 	for _, name := range changed {
 		exercise, err := exercises.Open(all, name)
 		c.exercise(ctx, name, exercise, err)
 	}
-	if !c.lessons(ctx, dir, names) && len(changed) == 0 {
+	checked := append(changed, c.lessons(ctx, dir, names)...)
+	for _, name := range c.only {
+		if !slices.Contains(checked, name) {
+			return fmt.Errorf("the course has no lesson or exercise %q", name)
+		}
+	}
+	if len(checked)+c.faulty == 0 {
 		return fmt.Errorf("%s has none of %s, exercises/NAME/%[2]s and lessons/NAME/lesson.md", dir, exercises.ManifestName)
 	}
 	return nil
 }
+
+func (c *checking) wants(name string) bool { return len(c.only) == 0 || slices.Contains(c.only, name) }
 
 func (c *checking) exercise(ctx context.Context, name string, exercise *exercises.Exercise, err error) {
 	if err != nil {
 		c.tell("exercise "+name, "", []error{err})
 		return
 	}
+	c.cpp = append(c.cpp, cpp.Solution(exercise)...)
 	var problems []error
 	for seed := range uint64(max(c.seeds, 1)) {
 		options := c.options
@@ -128,13 +147,13 @@ func (c *checking) tell(subject, summary string, problems []error) {
 	_, _ = fmt.Fprintf(c.out, "FAIL %s\n%v\n", subject, errors.Join(problems...))
 }
 
-// lessons reports whether the course has any.
-func (c *checking) lessons(ctx context.Context, dir string, exerciseNames []string) bool {
+// lessons gives the names of those that it checked.
+func (c *checking) lessons(ctx context.Context, dir string, exerciseNames []string) (checked []string) {
 	files := lessons.BuiltIn()
 	if dir != "" {
 		dir = filepath.Join(dir, "lessons")
 		if _, err := os.Stat(dir); err != nil {
-			return false
+			return nil
 		}
 		files = os.DirFS(dir)
 	}
@@ -143,12 +162,16 @@ func (c *checking) lessons(ctx context.Context, dir string, exerciseNames []stri
 		c.tell("lessons", "", mistakes)
 	}
 	for _, lesson := range course.Lessons {
+		if !c.wants(lesson.Slug) {
+			continue
+		}
+		checked, c.cpp = append(checked, lesson.Slug), append(c.cpp, cpp.Listings(lesson.Slug, listingsOf(lesson))...)
 		var problems []error
 		ran := 0
 		for _, cell := range lessons.RunCells(ctx, c.box, sandbox.DefaultLimits(), lesson) {
 			switch {
 			case ctx.Err() != nil:
-				return true
+				return checked
 			case cell.Skipped != "":
 				_, _ = fmt.Fprintf(c.out, "SKIP %s:%d: %s\n", cell.File, cell.Cell.Line, cell.Skipped)
 			case cell.Err == nil:
@@ -162,5 +185,5 @@ func (c *checking) lessons(ctx context.Context, dir string, exerciseNames []stri
 		}
 		c.tell("lesson "+lesson.Slug, fmt.Sprint("cells run: ", ran), problems)
 	}
-	return len(course.Lessons)+len(mistakes) > 0
+	return checked
 }

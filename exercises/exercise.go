@@ -10,7 +10,7 @@
 //	driver.go       draws the inputs of a case, calls an answer and records what it gave
 //	right/*.go      other answers, all of which must earn full marks
 //	wrong/*.go      known wrong answers, none of which may
-//	take-home/*     files that are revealed with the solution
+//	take-home/*     files that are revealed with the solution, such as the same in Kokkos C++
 //
 // The Go files begin with "//go:build ignore" so that they can share a folder.
 // Learners do not see that line.

@@ -116,6 +116,7 @@ func Load(folder fs.FS, name string) (*Exercise, error) {
 	if err := errors.Join(problems...); err != nil {
 		return nil, err
 	}
+	e.supplyCMake()
 	e.Version = e.version()
 	return e, nil
 }
