@@ -29,7 +29,7 @@ func (s *site) expectMark(student *client, want string) {
 }
 
 func TestMarksFollowTheTerms(t *testing.T) {
-	s := startSite(t)
+	s := startSite(t, withOwnYax(t), withCopiesOfYax(t, "other"))
 	student, idle := s.enrol(classURL1, "student", store.Student), s.enrol(classURL1, "idle", store.Student)
 	s.setTerms(termsURL, "deadline", hoursFromNow(-30), "attempts", "2")
 	contains(t, student.submit(exerciseURL, s.solution()), "too late to count")
@@ -51,7 +51,7 @@ func TestMarksFollowTheTerms(t *testing.T) {
 	student.expect(http.StatusOK, "POST", exerciseURL+"/attempts", object{"source": s.solution(), "check": true})
 	contains(t, student.awaitMarks(exerciseURL), "Check <time", "2 of 2 attempts used")
 	s.setTerms(termsURL, "counts", "last", "attempts", "2", "everywhere", "on")
-	lacks(t, s.get(classURL1+"/schedule"), "best of")
+	contains(t, s.get(classURL1+"/exercises/other"), "0 of 2 attempts used")
 	s.expectMark(student, "0")
 	s.post(termsURL+"/extensions", "student", student.id, "extra-attempts", "1")
 	contains(t, student.get(exerciseURL), "2 of 3 attempts used")
@@ -84,7 +84,10 @@ func (s *site) reviseYax(file, text string) {
 func withOwnYax(t *testing.T) func(*Config) {
 	hidden, err := os.ReadFile("../exercises/yax/hidden.toml")
 	check(t, err)
-	return withCourse(t, map[string]string{"exercises/yax/hidden.toml": string(hidden)})
+	return func(config *Config) {
+		withCourse(t, map[string]string{"exercises/yax/hidden.toml": string(hidden)})(config)
+		check(t, os.CopyFS(config.CourseDir, os.DirFS(testCourse)))
+	}
 }
 
 func (s *site) previewRegrade(pairs ...string) (address, page string) {

@@ -96,7 +96,7 @@ func (c *cast) address(path string, asker *client, member bool) string {
 		slug, user = id, id
 	}
 	return strings.NewReplacer(classPrefix, c.class, ":kind", "lessons", ":slug", slug, ":id", id, ":user", user, ":cell", "go-basics",
-		":quiz", "which-layout", ":package", "par", "/join/:code", c.join, "*", "book.css").Replace(path)
+		":quiz", "which-changes", ":package", "par", "/join/:code", c.join, "*", "book.css").Replace(path)
 }
 
 func TestEveryRouteUnderEveryRole(t *testing.T) {

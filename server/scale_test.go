@@ -7,22 +7,28 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"stride/runtime/protocol"
+	"stride/server/course"
 	"stride/server/store"
 )
 
-// withExercises serves a copy of the built-in lesson, and copies of yax under the given names.
-func withExercises(t testing.TB, names ...string) func(*Config) {
+// withCopiesOfYax adds exercises to a course that a test has made.
+func withCopiesOfYax(t testing.TB, names ...string) func(*Config) {
 	return func(config *Config) {
-		config.CourseDir = t.TempDir()
-		check(t, os.CopyFS(filepath.Join(config.CourseDir, "lessons", "views-and-spaces"), os.DirFS("../lessons/views-and-spaces")))
 		for _, name := range names {
 			check(t, os.CopyFS(filepath.Join(config.CourseDir, "exercises", name), os.DirFS("../exercises/yax")))
 		}
+	}
+}
+
+// runAll runs a lesson's cells as they stand, whatever comes of them.
+func (c *client) runAll(lesson *course.Sheet) {
+	for _, cell := range lesson.Cells {
+		c.expect(http.StatusOK, "POST", classURL1+"/"+lesson.Page+"/cells/"+cell.ID+"/run", object{"source": cell.Source})
 	}
 }
 
@@ -61,17 +67,19 @@ func (s *site) fillClass(students int) {
 }
 
 // BenchmarkPages times pages in a class of 1,000 students, with three attempts each at 40 exercises.
+// The lesson is the built-in one with the most cells, with all their outputs.
 func BenchmarkPages(b *testing.B) {
-	var names []string
-	for i := range 39 {
-		names = append(names, fmt.Sprint("exercise-", i+1))
+	builtIn, err := course.Load("")
+	check(b, err)
+	var padding []string
+	for i := len(builtIn.Sheets) - len(builtIn.Lessons); i < 40; i++ {
+		padding = append(padding, fmt.Sprint("exercise-", i+1))
 	}
-	s := startSite(b, withExercises(b, names...))
+	longest := slices.MaxFunc(builtIn.Sheets, func(a, b *course.Sheet) int { return len(a.Cells) - len(b.Cells) })
+	s := startSite(b, withCourse(b, map[string]string{"exercises/.keep": ""}), withCopiesOfYax(b, padding...))
 	s.fillClass(1000)
 	student := s.as("s1@example.edu")
-	for _, cell := range s.lesson().Cells {
-		student.run(verdictOf(cell), lessonURL+"/cells/"+cell.ID, cell.Source)
-	}
+	student.runAll(longest)
 	for i := range 200 {
 		s.as(fmt.Sprintf("s%d@example.edu", i+1)).post(classURL1+"/questions", "question", "Why?", "details", strings.Repeat("A layout. ", 30), "audience", "class")
 	}
@@ -87,28 +95,33 @@ func BenchmarkPages(b *testing.B) {
 			})
 		}
 	}
-	pages(student, "/outline /lessons/views-and-spaces /exercises/yax /questions /search?q=mirror+layout /api/par")
+	pages(student, "/outline /"+longest.Page+" /exercises/yax /questions /search?q=mirror+layout /api/par")
 	pages(s.client, "/live /roster /schedule /students/2 /gradebook /gradebook/export")
 }
 
-// TestPicturesForTheDocs makes those that no journey passes.
-func TestPicturesForTheDocs(t *testing.T) {
+// TestEveryBuiltInLessonInABrowser audits each lesson after running its cells, and makes the README's pictures.
+func TestEveryBuiltInLessonInABrowser(t *testing.T) {
 	if *screenshots == "" {
-		t.Skip("give -screenshots to make them")
+		t.Skip("it takes minutes; give -screenshots to run it")
 	}
-	s := startBundledSite(t)
+	s := startBundledSite(t, withBuiltInCourse)
 	s.post(classURL1+"/settings", "name", "Sample class", "time-zone", "UTC")
 	s.fillClass(24)
 	s.post(classURL1+"/students/4/exercises/yax", "override", "80", "reason", "Sample", "comment", "Sample")
-	s.runOriginal(protocol.OK, "sweep")
-	s.runOriginal(protocol.OK, "first-kernel")
 	b := startBrowser(t, s).become(s.client)
-	b.visit(classURL1 + "/gradebook")
-	b.audit("class-gradebook")
-	b.visit(classURL1 + "/api/par")
-	b.audit("api")
-	b.visit(lessonURL)
-	for name, start := range map[string]string{"plot": "cell.sweep", "maths": "the-experiment", "kokkos": "kernels-run-in-an-execution-space", "quiz": "quiz.which-changes"} {
-		b.auditAt(name, `[id="`+start+`"]`)
+	for _, page := range []string{"", "/gradebook", "/api/par"} {
+		b.visit(classURL1 + page)
+		b.audit("course" + strings.ReplaceAll(page, "/", "-"))
+	}
+	for _, sheet := range s.server.course.State().Sheets {
+		if sheet.Lesson == nil {
+			continue
+		}
+		s.runAll(sheet)
+		b.visit(classURL1 + "/" + sheet.Page)
+		b.audit("course-" + sheet.Lesson.Slug)
+		if b.eval(`(e => e && (e.dataset.pictured = 1))(document.querySelector(".cell:has([data-verdict=flawed])"))`) == "1" {
+			b.picture("course-" + sheet.Lesson.Slug + "-finding")
+		}
 	}
 }

@@ -26,6 +26,7 @@ import (
 )
 
 const (
+	testCourse  = "testdata/course"
 	classURL1   = "/classes/1"
 	lessonURL   = classURL1 + "/lessons/views-and-spaces"
 	exerciseURL = classURL1 + "/exercises/yax"
@@ -60,6 +61,7 @@ func startSite(t testing.TB, changes ...func(*Config)) *site {
 	t.Helper()
 	config := DefaultConfig()
 	config.Addr, config.DataDir = "127.0.0.1:0", t.TempDir()
+	config.CourseDir = testCourse
 	config.Runners.Limits.Time = 2 * time.Minute // other packages' tests share the cores
 	config.Log = slog.New(slog.NewTextHandler(t.Output(), nil))
 	withSandbox(t, sandbox.Config{})(&config)

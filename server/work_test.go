@@ -32,7 +32,7 @@ func serveIfAsked() {
 		}
 	}
 	var err error
-	config.Addr = "127.0.0.1:0"
+	config.Addr, config.CourseDir = "127.0.0.1:0", testCourse
 	config.Sandbox, err = sandbox.New(sandbox.Config{CacheDir: filepath.Join(config.DataDir, "cache")})
 	must(err)
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
@@ -125,7 +125,7 @@ func TestExportsValidateAndComeBack(t *testing.T) {
 	s.expect(http.StatusOK, "PUT", lessonURL+"/cells/handles/draft", object{"source": chart})
 	s.run(protocol.OK, lessonURL+"/cells/handles", chart)
 	exported := s.get(lessonURL + "/export?as=ipynb")
-	contains(t, exported, `"stdout"`, `"stderr"`, `"display_data"`, `"error"`, "image/svg+xml", "## Running a cell", "| Execution space |", "KOKKOS_LAMBDA")
+	contains(t, exported, `"stdout"`, `"stderr"`, `"display_data"`, `"error"`, "image/svg+xml", "## Running a cell", "| Execution space |", "Kokkos::View")
 	validateNotebook(t, exported)
 
 	sources := func(notebook string) string {

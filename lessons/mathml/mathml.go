@@ -105,9 +105,9 @@ func (p *parser) scripted() string {
 		case p.accept("'"):
 			primes += "′"
 		case below == "" && p.accept("_"):
-			below = p.atom(false)
+			below = p.script()
 		case above == "" && p.accept("^"):
-			above = p.atom(false)
+			above = p.script()
 		default:
 			if primes != "" {
 				above = tag("mrow", "", tag("mo", `lspace="0" rspace="0"`, primes), above)
@@ -118,6 +118,11 @@ func (p *parser) scripted() string {
 			return attach(base, below, above, limits)
 		}
 	}
+}
+
+// script sets operators close, as TeX does in small type and browsers do not.
+func (p *parser) script() string {
+	return strings.ReplaceAll(p.atom(false), "<mo>", `<mo lspace="0" rspace="0">`)
 }
 
 func attach(base, below, above string, limits bool) string {
