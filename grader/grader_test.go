@@ -18,12 +18,12 @@ import (
 
 var thorough = flag.Bool("thorough", false, "try every right answer on 20 seeds, and every mutant")
 
-func builtin(t *testing.T) []*exercises.Exercise {
-	all, err := exercises.Builtin()
-	if err != nil {
-		t.Fatal(err)
+// builtin gives the exercises that between them use every kind of check but speed. stride check proves the others.
+func builtin(t *testing.T) (subjects []*exercises.Exercise) {
+	for _, name := range []string{"yax", "layout", "team-scratch", "scatter-view", "dual-view"} {
+		subjects = append(subjects, load(t, name))
 	}
-	return all
+	return subjects
 }
 
 func TestBuiltinExercisesAreSound(t *testing.T) {
