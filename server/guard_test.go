@@ -52,11 +52,19 @@ func TestAnInstructorCannotInviteThemselvesIntoAnotherAccount(t *testing.T) {
 	instructor := s.enrol(classURL1, "instructor", store.Instructor)
 	s.post(other+"/members", "name", "Elsewhere", "login", "elsewhere", "role", "assistant")
 	s.post("/people", "name", "Boss", "login", "boss", "role", "administrator")
-	for _, login := range []string{"elsewhere", "boss", "newcomer"} {
+	for _, login := range []string{"elsewhere", "boss", "newcomer", "to-teach", "to-assist"} {
 		instructor.post(classURL1+"/members", "name", "x", "login", login, "role", "student")
 	}
 	links := instructor.expect(http.StatusOK, "POST", classURL1+"/invitations", nil)
 	lacks(t, links, "elsewhere", "boss")
+
+	for login, promote := range map[string]func(){
+		"to-teach":  func() { s.post("/people/"+s.as("to-teach").id, "role", "teacher") },
+		"to-assist": func() { s.post(other+"/members", "name", "x", "login", "to-assist", "role", "assistant") },
+	} {
+		promote()
+		newClient(t, s.base).expect(http.StatusNotFound, "GET", match(t, login+`</td>.*?(/invitations/\w+)`, links), nil)
+	}
 
 	link, newcomer := match(t, `newcomer</td>.*?(/invitations/\w+)`, links), newClient(t, s.base)
 	newcomer.post(link, "password", password)
@@ -140,6 +148,7 @@ func TestBadRequestsAreRefusedWithAReason(t *testing.T) {
 	for _, path := range []string{classURL1 + "/lessons/yax", exerciseURL + "/solution.go", "/static/missing.js", "/classes/x", "/classes/9"} {
 		contains(t, s.expect(http.StatusNotFound, "GET", path, nil, "Accept", "text/html"), "<h1>Not found")
 	}
+	contains(t, s.get(lessonURL+"/"), "Running a cell")
 	s.expect(http.StatusNotFound, "POST", lessonURL+"/cells/missing/run", object{})
 	contains(t, s.expect(http.StatusBadRequest, "POST", firstCellURL+"/run", object{"space": "abacus"}), "threads")
 	s.expect(http.StatusBadRequest, "POST", firstCellURL+"/run", object{"source": 3})

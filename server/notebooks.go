@@ -49,7 +49,7 @@ func (s *Server) importNotebook(r *request) error {
 	if err != nil {
 		return err
 	}
-	file, err := ipynb.Read(data)
+	file, err := ipynb.Read(name, data)
 	if err != nil {
 		return unreadable(name, err)
 	}

@@ -154,6 +154,14 @@ func (s *Server) newApp() *fiber.App {
 		}
 		app.Add(method, path, s.guarded(route))
 	}
-	app.Use(s.guarded(route{access: anybody, handle: func(*request) error { return notFound() }}))
+	app.Use(s.guarded(route{access: anybody, handle: showNothing}))
 	return app
+}
+
+// showNothing forgives a final slash. Routes cannot, since pages have relative links.
+func showNothing(r *request) error {
+	if path := strings.TrimRight(r.Path(), "/"); path != r.Path() && r.Method() == fiber.MethodGet {
+		return r.Redirect(localAddress(path), fiber.StatusSeeOther)
+	}
+	return notFound()
 }

@@ -120,8 +120,11 @@ func TestEveryBuiltInLessonInABrowser(t *testing.T) {
 		s.runAll(sheet)
 		b.visit(classURL1 + "/" + sheet.Page)
 		b.audit("course-" + sheet.Lesson.Slug)
-		if b.eval(`(e => e && (e.dataset.pictured = 1))(document.querySelector(".cell:has([data-verdict=flawed])"))`) == "1" {
-			b.picture("course-" + sheet.Lesson.Slug + "-finding")
+		for name, start := range map[string]string{"finding": ".cell:has([data-verdict=flawed])", "kokkos": "h2:has(+ p + .pair)"} {
+			if b.eval(`(e => e && (e.dataset.pictured = 1))(document.querySelector(%s))`, start) == "1" {
+				b.picture("course-" + sheet.Lesson.Slug + "-" + name)
+				b.eval(`delete document.querySelector("[data-pictured]").dataset.pictured`)
+			}
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path"
 	"strings"
 	"unicode/utf8"
 
@@ -78,15 +79,15 @@ func (o Output) encode() object {
 	return object{"output_type": "stream", "name": "stdout", "text": o.Printed}
 }
 
-// Read takes an .ipynb or a .go file. Its errors are worded for the person who chose it.
-func Read(data []byte) (Notebook, error) {
+// Read takes a .go file, and any other for an .ipynb. Its errors are worded for the person who chose it.
+func Read(name string, data []byte) (Notebook, error) {
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	switch {
 	case err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0:
 		return Notebook{}, errors.New("the file is not UTF-8 text; save it as UTF-8")
 	case len(bytes.TrimSpace(data)) == 0:
 		return Notebook{}, errors.New("the file is empty")
-	case bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")):
+	case !strings.EqualFold(path.Ext(name), ".go"):
 		return readJSON(data)
 	}
 	return readGo(plainLines(string(data))), nil
@@ -122,9 +123,12 @@ func readJSON(data []byte) (n Notebook, err error) {
 	}
 	if err := json.Unmarshal(data, &file); err != nil {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return n, fmt.Errorf("the notebook is damaged on line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
+			return n, fmt.Errorf("the file is not named .go, and as a notebook it is damaged on line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
 		}
-		return n, fmt.Errorf("the file is not a notebook: %w", err)
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+			return n, fmt.Errorf("the notebook is damaged: %s cannot be a %s", wrong.Field, wrong.Value)
+		}
+		return n, errors.New("the file is neither a notebook nor named .go")
 	}
 	if file.Format != 4 {
 		return n, errors.New("the file is not a notebook of nbformat 4; open it in Jupyter and save it again")

@@ -141,7 +141,7 @@ func (s *Store) Enrol(ctx context.Context, by Author, members []Member, leaving 
 				return err
 			}
 			if m.Role.Staff() {
-				if err := by.log(c, "", m.UserID, "Given the role of %s", m.Role); err != nil {
+				if err := errors.Join(endInvitations(c, m.UserID), by.log(c, "", m.UserID, "Given the role of %s", m.Role)); err != nil {
 					return err
 				}
 			}

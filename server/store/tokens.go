@@ -55,6 +55,11 @@ func (s *Store) Invite(ctx context.Context, users ...UserID) (tokens []string, e
 	return tokens, err
 }
 
+// endInvitations follows a claim, and any rise in an account's rights: whoever made a link may not have had those.
+func endInvitations(c conn, user UserID) error {
+	return c.exec(`DELETE FROM invitations WHERE user_id = $1`, user)
+}
+
 // Invitable lists the members of a class whom an instructor may invite. Whoever holds an invitation can
 // become its user, so those are the unclaimed accounts that reach nothing which the instructor does not.
 func (s *Store) Invitable(ctx context.Context, class ClassID, by User) ([]User, error) {

@@ -113,7 +113,11 @@ func (s *Store) SetStanding(ctx context.Context, id UserID, role SiteRole, disab
 	if id == FirstAdministrator && (role != Administrator || disabled) {
 		return Refusal("The first administrator stays one, so that the server can always be recovered.")
 	}
-	return s.writeOne(ctx, `UPDATE users SET role = $1, disabled = $2 WHERE id = $3 AND role <> $4`, role, disabled, id, Guest)
+	return s.write(ctx, func(c conn) error {
+		return errors.Join(
+			c.mustChange(`UPDATE users SET role = $1, disabled = $2 WHERE id = $3 AND role <> $4`, role, disabled, id, Guest),
+			endInvitations(c, id))
+	})
 }
 
 // SetPassword stores a hash, and ends the user's sessions and invitations.
@@ -125,7 +129,7 @@ func setPassword(c conn, id UserID, hash string) error {
 	return errors.Join(
 		c.mustChange(`UPDATE users SET password = $1 WHERE id = $2`, hash, id),
 		c.exec(`DELETE FROM sessions WHERE user_id = $1`, id),
-		c.exec(`DELETE FROM invitations WHERE user_id = $1`, id))
+		endInvitations(c, id))
 }
 
 // UserBySubject finds whom an OpenID provider vouches for. At their first visit it ties the subject to
@@ -140,7 +144,7 @@ func (s *Store) UserBySubject(ctx context.Context, subject, login string) (user 
 		}
 		return errors.Join(
 			c.mustChange(`UPDATE users SET subject = $1 WHERE id = $2 AND subject = ''`, subject, user.ID),
-			c.exec(`DELETE FROM invitations WHERE user_id = $1`, user.ID))
+			endInvitations(c, user.ID))
 	})
 	return user, err
 }

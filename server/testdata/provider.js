@@ -2,6 +2,7 @@
 // A login is NAME:EMAIL, and the address is verified unless the name is "unverified".
 
 import { createServer } from "node:http";
+import process from "node:process";
 import Provider from "oidc-provider";
 
 const server = createServer().listen(0, "127.0.0.1", () => {
