@@ -75,7 +75,8 @@ func (r *recorder) Run(ctx context.Context, limits sandbox.Limits, job protocol.
 		deliver(report)
 		switch {
 		case report.Record != nil:
-			calling, report.Record.Seconds = report.Record.Kind == protocol.Called, 0
+			kind := report.Record.Kind
+			calling, report.Record.Seconds = kind == protocol.Called || calling && kind != protocol.Returned, 0
 		case report.Event == nil:
 			return
 		case calling || report.Event.Kind != protocol.Allocate:

@@ -82,6 +82,8 @@ func (t *transcript) add(report protocol.Report) {
 
 func (t *trial) addRecord(record protocol.Record) {
 	switch record.Kind {
+	case protocol.Named:
+		t.inputs[record.Name] = append(t.inputs[record.Name], record.View)
 	case protocol.Called:
 		t.calling, t.called, t.inputBytes, t.interpreted = true, time.Now(), record.InputBytes, record.Interpreted
 		t.calls++

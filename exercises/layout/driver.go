@@ -13,7 +13,7 @@ func Means(table par.View2[float64], means par.View1[float64])
 
 func Drive() {
 	exam.Each(func(c exam.Case) {
-		table := exam.Random(NewTable(c.Shape[0], c.Shape[1]), -0.25, 1)
+		table := exam.Random(exam.Name("table", NewTable(c.Shape[0], c.Shape[1])), -0.25, 1)
 		means := exam.Junk(par.NewView1[float64]("means", c.Shape[1]))
 
 		exam.Call(func() { Means(table, means) })

@@ -55,9 +55,13 @@ func Each(try func(Case)) {
 // Number draws a number from [low, high).
 func Number(low, high float64) float64 { return core.DrawReal(low, high) }
 
-// Random fills a contiguous View with numbers drawn from [low, high), and returns it.
+// Random fills a View with numbers drawn from [low, high), and returns it.
 // Mostly positive numbers keep sums from cancelling, so that a tight tolerance is fair to any order.
 func Random[V View[V, T, I], T par.Real, I par.Index](v V, low, high float64) V {
+	if !v.IsContiguous() {
+		par.DeepCopy[T, I](v, Random[V, T, I](packed[V, T, I](v), low, high))
+		return v
+	}
 	host := v.Mirror(par.HostSpace)
 	par.Fill[T, I](host, 0) // the simulated GPU does not see Draw's writes
 	core.Draw(handle[T](&host, host.Rank()), numeric[T](), low, high)
@@ -68,6 +72,12 @@ func Random[V View[V, T, I], T par.Real, I par.Index](v V, low, high float64) V 
 // Junk fills an output with a value that no answer should leave in it, and returns it.
 func Junk[V View[V, T, I], T par.Real, I par.Index](v V) V {
 	par.Fill[T, I](v, T(core.Junk(numeric[T]())))
+	return v
+}
+
+// Name lets checks speak of a View that the answer made, whatever label it gave it. It returns the View.
+func Name[V View[V, T, I], T par.Real, I par.Index](name string, v V) V {
+	core.NameView(name, handle[T](&v, v.Rank()))
 	return v
 }
 
@@ -94,14 +104,20 @@ func ResultView[V View[V, T, I], T par.Real, I par.Index](name string, v V) {
 func Unchanged[V View[V, T, I], T par.Real, I par.Index](v V) { record[V, T, I](v.Label(), v, false) }
 
 func record[V View[V, T, I], T par.Real, I par.Index](name string, v V, output bool) {
-	if !v.IsContiguous() { // which could not be copied between spaces
-		packed := v.Mirror(v.Space())
-		par.DeepCopy[T, I](packed, v)
-		v = packed
+	if !v.IsContiguous() {
+		stage := packed[V, T, I](v)
+		par.DeepCopy[T, I](stage, v)
+		v = stage
 	}
 	host := v.Mirror(par.HostSpace)
 	par.DeepCopy[T, I](host, v)
 	core.RecordView(name, handle[T](&host, host.Rank()), numeric[T](), output)
+}
+
+// packed allocates a View beside v, of its shape but with no gaps, since only such a View can be copied between spaces.
+func packed[V View[V, T, I], T par.Real, I par.Index](v V) V {
+	handle[T](&v, v.Rank()).Header().Layout = core.Right // a mirror would keep LayoutStride's gaps
+	return v.Mirror(v.Space())
 }
 
 func handle[T, V any](view *V, rank int) core.Handle {

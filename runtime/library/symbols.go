@@ -617,6 +617,8 @@ func generatedSymbol(path, name string) any {
 			return core.LaunchNative
 		case "Mirror":
 			return core.Mirror
+		case "NameView":
+			return core.NameView
 		case "Now":
 			return core.Now
 		case "Number":

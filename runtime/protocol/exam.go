@@ -20,6 +20,8 @@ type RecordKind string
 // The kinds of record, in the order in which a case makes them.
 const (
 	CaseBegun RecordKind = "begin"
+	// Named gives a View that the answer made the name by which checks know it.
+	Named RecordKind = "name"
 	// The events between Called and Returned are the answer's doing.
 	Called   RecordKind = "call"
 	Returned RecordKind = "return"
@@ -59,6 +61,9 @@ type Record struct {
 	Interpreted bool `json:"interpreted,omitempty"`
 	// Seconds, of Returned, is the wall time of the call and of the fence after it.
 	Seconds float64 `json:"seconds,omitempty"`
+
+	// View, of Named, is the View's number in events.
+	View int `json:"view,omitempty"`
 
 	Name    string  `json:"name,omitempty"`
 	Element Element `json:"element,omitempty"`

@@ -43,6 +43,13 @@ func BeginCase(index int) (shape []int, layout Layout, variant string) {
 // EndCase says that the case has recorded all that it has to.
 func EndCase() { record(protocol.Record{Kind: protocol.CaseEnded}) }
 
+// NameView tells the grader by which name its checks know a View.
+func NameView(name string, h Handle) {
+	if memory := h.Header().Memory; memory != nil {
+		record(protocol.Record{Kind: protocol.Named, Name: name, View: memory.id})
+	}
+}
+
 // BeginCall starts the clock of a call of the answer.
 func BeginCall() {
 	if sitting.ExactPeak {

@@ -265,6 +265,9 @@ func (MemorySpace) String() string
 // Unless always is set, it leaves alone a View that is there already. It reports whether it allocated.
 func Mirror(h Handle, always bool, spaces []MemorySpace) bool
 
+// NameView tells the grader by which name its checks know a View.
+func NameView(name string, h Handle)
+
 // NativeArgument is a number or, if it has a View, the zero of that View's elements.
 type NativeArgument struct {
 	Value any
