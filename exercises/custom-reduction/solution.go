@@ -1,0 +1,39 @@
+//go:build ignore
+
+package main
+
+import (
+	"math"
+
+	"stride/runtime/par"
+)
+
+// GeometricMean returns the n-th root of the product of x's n elements.
+func GeometricMean(x par.View1[float64]) float64 {
+	n := x.Size()
+	mean := par.Reducer[float64]{
+		Identity: 0,
+		Join:     func(a, b float64) float64 { return a + b },
+		Final:    func(logs float64) float64 { return math.Exp(logs / float64(n)) },
+	}
+	return par.ReduceWith("geometric mean", n, mean, func(i int, logs *float64) {
+		*logs += math.Log(x.At(i))
+	})
+}
+
+// podium is the best two of some elements.
+type podium struct{ first, second float64 }
+
+func join(a, b podium) podium {
+	return podium{max(a.first, b.first), max(min(a.first, b.first), a.second, b.second)}
+}
+
+// TopTwo returns x's largest element and its next largest.
+func TopTwo(x par.View1[float64]) (first, second float64) {
+	nobody := math.Inf(-1)
+	topTwo := par.Reducer[podium]{Identity: podium{nobody, nobody}, Join: join}
+	best := par.ReduceWith("top two", x.Size(), topTwo, func(i int, update *podium) {
+		*update = join(*update, podium{x.At(i), nobody})
+	})
+	return best.first, best.second
+}

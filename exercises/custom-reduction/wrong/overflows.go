@@ -1,0 +1,37 @@
+//go:build ignore
+
+// cause: The product overflows. Add logarithms instead.
+package main
+
+import (
+	"math"
+
+	"stride/runtime/par"
+)
+
+func GeometricMean(x par.View1[float64]) float64 {
+	n := x.Size()
+	mean := par.Reducer[float64]{
+		Identity: 1,
+		Join:     func(a, b float64) float64 { return a * b },
+		Final:    func(product float64) float64 { return math.Pow(product, 1/float64(n)) },
+	}
+	return par.ReduceWith("geometric mean", n, mean, func(i int, product *float64) {
+		*product *= x.At(i)
+	})
+}
+
+type podium struct{ first, second float64 }
+
+func join(a, b podium) podium {
+	return podium{max(a.first, b.first), max(min(a.first, b.first), a.second, b.second)}
+}
+
+func TopTwo(x par.View1[float64]) (first, second float64) {
+	nobody := math.Inf(-1)
+	topTwo := par.Reducer[podium]{Identity: podium{nobody, nobody}, Join: join}
+	best := par.ReduceWith("top two", x.Size(), topTwo, func(i int, update *podium) {
+		*update = join(*update, podium{x.At(i), nobody})
+	})
+	return best.first, best.second
+}

@@ -1,0 +1,44 @@
+//go:build ignore
+
+package main
+
+import (
+	"fmt"
+
+	"stride/runtime/par"
+)
+
+// Diffuse takes so many steps of diffusion on each row of u, which is a ring. Mend it.
+func Diffuse(u par.View2[float64], steps int) {
+	n := u.Extent(1)
+	policy := par.TeamPolicy(u.Extent(0), par.Auto).TeamScratch(0, 2*par.ScratchSize[float64](n))
+	par.For("diffuse", policy, func(team par.Team) {
+		ring, points := team.LeagueRank(), par.TeamThreadRange(team, n)
+		now := par.NewScratch1[float64](team.TeamScratch(0), n)
+		next := par.NewScratch1[float64](team.TeamScratch(0), n)
+
+		par.NestedFor(points, func(i int) { now.Set(i, u.At(ring, i)) })
+		team.Barrier()
+		for range steps {
+			par.NestedFor(points, func(i int) {
+				next.Set(i, (now.At((i+n-1)%n)+2*now.At(i)+now.At((i+1)%n))/4)
+			})
+			par.NestedFor(points, func(i int) { now.Set(i, next.At(i)) })
+		}
+		par.NestedFor(points, func(i int) { u.Set(ring, i, now.At(i)) })
+	})
+}
+
+// main is for trying Diffuse out, on threads and on sim. Marking does not call it.
+func main() {
+	u := par.NewView2[float64]("u", 2, 8, par.LayoutRight)
+	par.For("hot spots", 2, func(ring int) { u.Set(ring, 3, 16) })
+
+	Diffuse(u, 2)
+	got := u.MirrorViewAndCopy()
+	fmt.Print("got ")
+	for i := range got.Extent(1) {
+		fmt.Print(" ", got.At(0, i))
+	}
+	fmt.Println("\nwant  0 1 4 6 4 1 0 0")
+}

@@ -1,0 +1,16 @@
+//go:build ignore
+
+// cause: Every thread of the team adds the row's sum. Add it inside team.SinglePerTeam.
+package main
+
+import "stride/runtime/par"
+
+func YAx(A par.View2[float64], x, y par.View1[float64]) float64 {
+	return par.Reduce("yAx", par.TeamPolicy(A.Extent(0), par.Auto), func(team par.Team, total *float64) {
+		j := team.LeagueRank()
+		row := par.NestedReduce(par.TeamThreadRange(team, A.Extent(1)), func(i int, sum *float64) {
+			*sum += A.At(j, i) * x.At(i)
+		})
+		*total += y.At(j) * row
+	})
+}
