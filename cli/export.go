@@ -35,7 +35,9 @@ func newExportCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				chosen = append(chosen, exercise)
+				if chosen = append(chosen, exercise); gradescope != "" {
+					warnIfPublic(command, course, exercise)
+				}
 			}
 			box, err := sandbox.New(config)
 			if err != nil {

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -88,6 +90,7 @@ func (g *grading) run(command *cobra.Command, name string, paths []string) error
 	if err != nil {
 		return err
 	}
+	warnIfPublic(command, g.course, exercise)
 	set, err := submissions.Find(paths, g.single)
 	if err != nil {
 		return err
@@ -97,6 +100,9 @@ func (g *grading) run(command *cobra.Command, name string, paths []string) error
 		return marksheet.ErrOneSubmission
 	}
 
+	if len(set.PassedOver) > 0 {
+		command.PrintErrf("not taken for submissions: %q\n", set.PassedOver)
+	}
 	g.sandbox.LongLived, g.options.VisibleOnly = len(set.Submissions) > 1, g.hidden == hiddenSkip
 	var box grader.Sandbox
 	if started, err := sandbox.New(g.sandbox); err != nil {
@@ -115,6 +121,16 @@ func (g *grading) run(command *cobra.Command, name string, paths []string) error
 		return err
 	}
 	return g.status(sheet)
+}
+
+// warnIfPublic catches a slip in a private course's names, which would leave marks resting on checks that anybody can read.
+func warnIfPublic(command *cobra.Command, course string, exercise *exercises.Exercise) {
+	own, _ := fs.ReadFile(exercise.Folder, exercises.HiddenName) // it may have none
+	public, err := fs.ReadFile(exercises.BuiltinFiles(), exercise.Name+"/"+exercises.HiddenName)
+	if course != "" && err == nil && bytes.Equal(own, public) {
+		command.PrintErrf("the hidden checks of %s are the built-in ones, which are public; put your own in %s\n",
+			exercise.Name, filepath.Join(course, "exercises", exercise.Name, exercises.HiddenName))
+	}
 }
 
 type noSandbox struct{ err error }

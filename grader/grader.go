@@ -153,10 +153,16 @@ func (b *Batch) grade(ctx context.Context, file protocol.File) (Report, error) {
 	return report, ctx.Err()
 }
 
+// gpuAllowance is added to a run's time on a GPU, whose runner starts the card and compiles kernels while the clock runs.
+const gpuAllowance = 15 * time.Second
+
 // run runs a sitting in one runner. Its error is Stride's own failure.
 func (b *Batch) run(ctx context.Context, job protocol.Job, s sitting) (*transcript, error) {
 	t, limits := newTranscript(s), b.options.Limits
 	limits.Time *= time.Duration(max(s.stretch, 1))
+	if s.space.NeedsGPU() {
+		limits.Time += gpuAllowance
+	}
 	result := b.box.Run(ctx, limits, job, t.add)
 	t.finish(result)
 	switch verdict := result.Verdict; {

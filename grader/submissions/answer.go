@@ -47,7 +47,8 @@ func (s Submission) Answer(exercise *exercises.Exercise) (answer protocol.File, 
 		}
 	}
 	// An exported exercise's own driver may lie beside the answer.
-	prefer(func(s source) bool { return !bytes.Equal(s.text, exercise.Driver.Source) })
+	driver := regexp.MustCompile(`(?m)^package driver\b`)
+	prefer(func(s source) bool { return !driver.Match(s.text) })
 	for _, name := range exercise.Functions() {
 		definition := regexp.MustCompile(`(?m)^\s*func\s+` + name + `\s*\(`)
 		prefer(func(s source) bool { return definition.Match(s.text) })

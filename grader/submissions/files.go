@@ -30,7 +30,7 @@ const (
 type file struct {
 	// name has slashes, and ends with one if it is a folder's. shown is its whole path, for messages.
 	name, shown string
-	// upload is Canvas's number for it, which is higher for a later one.
+	// upload is Canvas's number or Blackboard's time for it, which is higher for a later one.
 	upload string
 	// open is nil for anything but a plain file.
 	open func() (io.ReadCloser, error)

@@ -2,7 +2,7 @@
 // learning management systems really hand them over.
 //
 // A class is a folder or a zip. Each thing at its top is one student's: a file,
-// a folder or a zip. Canvas and Moodle put the student into those names, and
+// a folder or a zip. Canvas, Moodle and Blackboard put the student into those names, and
 // what they name alike is gathered. Among a student's files, the answer is the
 // one that defines the exercise's functions.
 //
@@ -39,7 +39,9 @@ type Set struct {
 	Submissions []Submission
 	// Single says that the paths name one submission, and not a class that happens to have one.
 	Single bool
-	open   []*os.File
+	// PassedOver are the files beside a class that were taken for the instructor's own.
+	PassedOver []string
+	open       []*os.File
 }
 
 // Find lists the submissions at each path. A folder or a zip is a class, unless single says that it is one student's.
@@ -83,11 +85,11 @@ func (s *Set) add(path string, single bool) error {
 		s.Submissions = append(s.Submissions, Submission{Path: path, files: files})
 		return nil
 	}
-	class := divide(files, path, !info.IsDir())
+	class, paperwork := divide(files, path, !info.IsDir())
 	if len(class) == 0 {
 		return fmt.Errorf("%s holds no submissions", path)
 	}
-	s.Submissions, s.Single = append(s.Submissions, class...), false
+	s.Submissions, s.PassedOver, s.Single = append(s.Submissions, class...), append(s.PassedOver, paperwork...), false
 	return nil
 }
 
@@ -103,8 +105,12 @@ func (s *Set) listArchive(path string, size int64) ([]file, error) {
 	return listZip(archive, size, path, maxClassBytes)
 }
 
-// naming knows how Canvas and Moodle name what they export.
-type naming struct{ canvas, anonymous, moodle *regexp.Regexp }
+// naming knows how Canvas, Moodle and Blackboard name what they export.
+type naming struct {
+	canvas, anonymous, moodle, blackboard *regexp.Regexp
+	// notCanvas is set for names that only look like Canvas's, such as hw_1_2027_ann.go and hw_1_2027_bob.go.
+	notCanvas bool
+}
 
 func newNaming() naming {
 	return naming{
@@ -113,7 +119,24 @@ func newNaming() naming {
 		anonymous: regexp.MustCompile(`^(LATE_)?anon_(\w{5}|[^_]+)_(?:(\d+)_)?(.+)$`),
 		// Full Name_participantid_assignsubmission_file, and then a folder's files or _filename
 		moodle: regexp.MustCompile(`^(.+)_(\d+)_assignsubmission_[a-z]+(?:_(.*))?$`),
+		// title_username_attempt_time, and then _filename or a receipt's .txt
+		blackboard: regexp.MustCompile(`^(.+)_attempt_(\d{4}(?:-\d\d){5})_?(.+)$`),
 	}
+}
+
+// repeatsAnUpload reports whether two of a student's files at the top have one number, which Canvas never gives.
+func (n naming) repeatsAnUpload(files []file) bool {
+	seen := map[[2]string]bool{}
+	return slices.ContainsFunc(files, func(f file) bool {
+		m := n.canvas.FindStringSubmatch(f.name)
+		if m == nil || m[4] == "" || strings.Contains(f.name, "/") {
+			return false
+		}
+		upload := [2]string{m[3], m[4]}
+		repeats := seen[upload]
+		seen[upload] = true
+		return repeats
+	})
 }
 
 // identify gives the student that a name at the top of a class belongs to, and the name that the student gave it.
@@ -121,10 +144,13 @@ func (n naming) identify(top string, isFolder bool) (who Submission, own, upload
 	if m := n.moodle.FindStringSubmatch(top); m != nil {
 		return Submission{Student: m[1], ID: m[2]}, m[3], "", true
 	}
+	if m := n.blackboard.FindStringSubmatch(top); m != nil && !isFolder {
+		return Submission{Student: m[1]}, m[3], m[2], true
+	}
 	if m := n.anonymous.FindStringSubmatch(top); m != nil && !isFolder {
 		return Submission{Student: "anonymous", ID: m[2], Late: m[1] != ""}, m[4], m[3], true
 	}
-	if m := n.canvas.FindStringSubmatch(top); m != nil && !isFolder {
+	if m := n.canvas.FindStringSubmatch(top); m != nil && !isFolder && !n.notCanvas {
 		return Submission{Student: cmp.Or(m[1], m[3]), ID: m[3], Late: m[2] != ""}, m[5] + m[6], m[4], true
 	}
 	if isFolder {
@@ -134,16 +160,18 @@ func (n naming) identify(top string, isFolder bool) (who Submission, own, upload
 }
 
 // divide gives each student their files, in order of name. Every student has a submission, even an empty one.
-func divide(files []file, path string, zipped bool) (class []Submission) {
+func divide(files []file, path string, zipped bool) (class []Submission, paperwork []string) {
 	names := newNaming()
 	if zipped {
 		files = unwrap(files, names)
 	}
+	names.notCanvas = names.repeatsAnUpload(files)
 	places := map[[2]string]int{}
 	for _, f := range files {
 		top, below, isFolder := strings.Cut(f.name, "/")
 		who, own, upload, known := names.identify(top, isFolder)
 		if !known && !isFolder && isPaperwork(top) {
+			paperwork = append(paperwork, f.shown)
 			continue
 		}
 		key := [2]string{who.Student, who.ID}
@@ -162,12 +190,13 @@ func divide(files []file, path string, zipped bool) (class []Submission) {
 	slices.SortStableFunc(class, func(a, b Submission) int {
 		return strings.Compare(strings.ToLower(a.Student), strings.ToLower(b.Student))
 	})
-	return class
+	return class, paperwork
 }
 
 // isPaperwork picks the instructor's own files, which may lie beside the students'.
 func isPaperwork(name string) bool {
-	return slices.Contains([]string{".csv", ".json", ".xml", ".html", ".md", ".mod", ".sum"}, strings.ToLower(filepath.Ext(name)))
+	name = strings.ToLower(name)
+	return name == "readme.md" || slices.Contains([]string{".csv", ".xlsx", ".json", ".yml", ".xml", ".html", ".mod", ".sum"}, filepath.Ext(name))
 }
 
 // unwrap takes off the one folder that zipping a folder puts around a class.

@@ -97,6 +97,7 @@ func TestOneStudentsFiles(t *testing.T) {
 		"with the starter": {tree{"yax.go": starter, "mine.go": right}, "right An answer is one file, so only mine.go was marked."},
 		"with a module":    {tree{"main.go": right, "runtime/par/view.go": "package par", "main_test.go": older}, "right An answer is one file"},
 		"in the handout":   {tree{"driver.go": string(yax().Driver.Source), "starter.go": "//go:build ignore\n\n" + starter, "hw.go": right}, "right"},
+		"an older handout": {tree{"driver.go": "package driver\n\nfunc YAx(n int)\n", "hw.go": right}, "right"},
 		"twice":            {tree{"a.go": right, "backup/a.go": right}, "right"},
 		"downloaded again": {tree{"hw.go": older, "hw (2).go": older, "hw (10).go": right}, "the one marked is hw (10).go."},
 		"with a draft":     {tree{"draft.go": older, "yax.go": right}, "right Of draft.go and yax.go, the one marked is yax.go."},
@@ -187,5 +188,20 @@ func TestBadClassArchivesAreRefused(t *testing.T) {
 		if _, err := submissions.Find([]string{archive(t, test.packed)}, false); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("got %v, want %q", err, test.want)
 		}
+	}
+}
+
+func TestNoStudentIsLostAmongNames(t *testing.T) {
+	class := onDisk(t, tree{
+		"hw_1_2027_ann.go": right, "hw_1_2027_bob.go": older, "cat.md": right, "README.md": "", "marks.html": "",
+		"HW_d_an_attempt_2027-01-04-10-11-12_yax.go": older, "HW_d_an_attempt_2027-01-05-09-00-00_yax.go": right,
+		"HW_d_an_attempt_2027-01-05-09-00-00.txt": "Name: Dan",
+	})
+	got, want := outcomes(t, class, false), []string{"cat.md||false|refused", "hw_1_2027_ann.go||false|right", "hw_1_2027_bob.go||false|older", "HW_d_an||false|right"}
+	if !slices.EqualFunc(got, want, strings.HasPrefix) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if set := must(submissions.Find([]string{class}, false)); len(set.PassedOver) != 2 {
+		t.Errorf("%q were passed over, want the README and the marks", set.PassedOver)
 	}
 }
