@@ -2,11 +2,12 @@ package front
 
 import (
 	"bytes"
-	"go/ast"
-	"slices"
+	"iter"
+	"strconv"
 	"strings"
 	"unicode"
 
+	"stride/runtime/library"
 	"stride/runtime/protocol"
 )
 
@@ -27,50 +28,94 @@ func (s *Session) Expect(files ...protocol.File) {
 	}
 }
 
-// prune drops the functions and types that no mentioned name leads to.
-func prune(files []*ast.File, mentioned map[string]bool) {
-	used := map[string]bool{}
-	isUsed := func(name *ast.Ident) bool {
-		return used[name.Name] || name.IsExported() && mentioned[strings.ToLower(name.Name)]
+// A declaration is a stretch of a library's text. Unless it is one function or type, it has no name.
+type declaration struct {
+	text, name, receiver string
+	kept                 bool
+}
+
+// prune blanks the functions and types that no mentioned name leads to. It works on text, since parsing them would
+// take as long as checking the rest, and so it needs source that gofmt has laid out and that has no raw strings.
+func prune(files []library.File, mentioned map[string]bool) {
+	declarations := make([][]declaration, len(files))
+	for i, file := range files {
+		declarations[i] = declarationsOf(file.Source)
 	}
-	isNeeded := func(decl ast.Decl) bool {
-		switch decl := decl.(type) {
-		case *ast.FuncDecl:
-			return isUsed(decl.Name) && (decl.Recv == nil || isUsed(firstName(decl.Recv.List[0].Type)))
-		case *ast.GenDecl:
-			if spec, ok := decl.Specs[0].(*ast.TypeSpec); ok && len(decl.Specs) == 1 {
-				return isUsed(spec.Name)
-			}
-		}
-		return true
+	used := map[string]bool{"": true}
+	isUsed := func(name string) bool {
+		return used[name] || unicode.IsUpper(rune(name[0])) && mentioned[strings.ToLower(name)]
 	}
-	kept := map[ast.Decl]bool{}
-	for before := -1; len(kept) > before; {
-		before = len(kept)
-		for _, file := range files {
-			for _, decl := range file.Decls {
-				if kept[decl] || !isNeeded(decl) {
-					continue
-				}
-				kept[decl] = true
-				for node := range ast.Preorder(decl) {
-					if name, ok := node.(*ast.Ident); ok {
-						used[name.Name] = true
+	for grown := true; grown; {
+		grown = false
+		for _, file := range declarations {
+			for i := range file {
+				if d := &file[i]; !d.kept && isUsed(d.name) && isUsed(d.receiver) {
+					d.kept, grown = true, true
+					for name := range namesIn(d.text) {
+						used[name] = true
 					}
 				}
 			}
 		}
 	}
-	for _, file := range files {
-		file.Decls = slices.DeleteFunc(file.Decls, func(decl ast.Decl) bool { return !kept[decl] })
+	for i, file := range declarations {
+		var text strings.Builder
+		for _, d := range file {
+			if !d.kept {
+				d.text = strings.Repeat("\n", strings.Count(d.text, "\n"))
+			}
+			text.WriteString(d.text)
+		}
+		files[i].Source = text.String()
 	}
 }
 
-func firstName(expr ast.Expr) *ast.Ident {
-	for node := range ast.Preorder(expr) {
-		if name, ok := node.(*ast.Ident); ok {
-			return name
+// declarationsOf cuts before each line that begins with a keyword. A comment stays with what is above it.
+func declarationsOf(source string) (all []declaration) {
+	begin, end := 0, 0
+	for line := range strings.Lines(source) {
+		if unicode.IsLower(rune(line[0])) && end > begin {
+			all, begin = append(all, declare(source[begin:end])), end
+		}
+		end += len(line)
+	}
+	return append(all, declare(source[begin:]))
+}
+
+func declare(text string) declaration {
+	d := declaration{text: text}
+	switch keyword, rest, _ := strings.Cut(text, " "); {
+	case keyword == "func" && rest[0] == '(':
+		receiver, method, _ := strings.Cut(rest, ") ")
+		receiver, _, _ = strings.Cut(receiver, "[")
+		d.name, d.receiver = leadingName(method), receiver[strings.LastIndexAny(receiver, "( *")+1:]
+	case keyword == "func" || keyword == "type":
+		d.name = leadingName(rest)
+	}
+	return d
+}
+
+func leadingName(text string) string {
+	return text[:len(text)-len(strings.TrimLeftFunc(text, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }))]
+}
+
+// namesIn yields the words that are outside strings and comments.
+func namesIn(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for text != "" {
+			switch name := leadingName(text); {
+			case name != "":
+				if text = text[len(name):]; !yield(name) {
+					return
+				}
+			case strings.HasPrefix(text, "//"):
+				_, text, _ = strings.Cut(text, "\n")
+			case text[0] == '"' || text[0] == '\'':
+				literal, _ := strconv.QuotedPrefix(text)
+				text = text[max(1, len(literal)):]
+			default:
+				text = text[1:]
+			}
 		}
 	}
-	return nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"stride/runtime/front"
 	"stride/runtime/library"
+	"stride/runtime/protocol"
 )
 
 func TestPruningKeepsWhatOtherPackagesNeed(t *testing.T) {
@@ -18,6 +19,16 @@ func TestPruningKeepsWhatOtherPackagesNeed(t *testing.T) {
 		session.Expect(source)
 		if _, err := session.Program(source); err != nil {
 			t.Errorf("%s: %v", path, err)
+		}
+	}
+}
+
+func TestParIsFitToBePruned(t *testing.T) {
+	for _, family := range []protocol.Family{protocol.CPUFamily, protocol.SimFamily, protocol.GPUFamily} {
+		for _, source := range library.FilesFor("stride/runtime/par", family) {
+			if strings.Contains(source.Source, "`") || strings.Contains(source.Source, "/*") {
+				t.Errorf("%s has a raw string or a block comment, which pruning cannot read", source.Name)
+			}
 		}
 	}
 }

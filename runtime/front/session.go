@@ -126,6 +126,10 @@ func (s *Session) buildTrusted(path string, sources []library.File) (*types.Pack
 	if s.docs != nil {
 		mode, config.IgnoreFuncBodies = mode|parser.ParseComments, true
 	}
+	if s.mentioned != nil && path == parPath {
+		config.DisableUnusedImportCheck = true
+		prune(sources, s.mentioned)
+	}
 	var files []*ast.File
 	for _, source := range sources {
 		file, err := parser.ParseFile(s.fset, source.Name, source.Source, mode)
@@ -133,10 +137,6 @@ func (s *Session) buildTrusted(path string, sources []library.File) (*types.Pack
 			return nil, nil, fmt.Errorf("parsing %s: %w", path, err)
 		}
 		files = append(files, file)
-	}
-	if s.mentioned != nil && path == parPath {
-		config.DisableUnusedImportCheck = true
-		prune(files, s.mentioned)
 	}
 	info := newInfo()
 	pkg, err := config.Check(path, s.fset, files, info)
