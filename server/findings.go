@@ -7,7 +7,6 @@ import (
 	"stride/grader"
 	"stride/lessons"
 	"stride/runtime/protocol"
-	"stride/server/notebook"
 	"stride/server/store"
 	"stride/web"
 )
@@ -44,14 +43,6 @@ func (all readings) of(result protocol.Result) (links []web.Link) {
 
 func (all readings) ending(result protocol.Result, space protocol.Space) web.Ending {
 	return web.Ending{Result: web.Result{Result: result, Space: space}, Readings: all.of(result)}
-}
-
-func (all readings) output(transcript *notebook.Transcript) *web.Output {
-	output := &web.Output{Ending: all.ending(transcript.Result, transcript.Space)}
-	for _, piece := range transcript.Pieces {
-		output.Pieces = append(output.Pieces, web.Piece(piece))
-	}
-	return output
 }
 
 func resultOf(report grader.Report) protocol.Result {

@@ -2,6 +2,7 @@ package server
 
 import (
 	"errors"
+	"net/http"
 	"slices"
 	"testing"
 
@@ -47,12 +48,17 @@ func TestACellRunsAfterJustThoseThatItBuildsOn(t *testing.T) {
 		{"handles", protocol.OK, []string{"go-basics", "first-view", "handles"}},
 		{"bad-index", protocol.Panicked, []string{"bad-index"}},
 		{"forgotten-copy", protocol.Flawed, []string{"forgotten-copy"}},
-		{"handles", protocol.OK, []string{"go-basics", "first-view", "handles"}},
+		{"handles", protocol.OK, []string{"handles"}},
 	} {
 		if began := s.runOriginal(c.verdict, c.cell).began; !slices.Equal(began, c.began) {
 			t.Errorf("%s ran %v", c.cell, began)
 		}
 	}
+	contains(t, s.run(protocol.Rejected, lessonURL+"/cells/forgotten-copy", "v").html, "undefined: v")
+	looping := s.startRun(lessonURL+"/cells/forgotten-copy", object{"source": endlessLoop}).untilOutput()
+	s.expect(http.StatusNoContent, "POST", lessonURL+"/stop", nil)
+	looping.finish(protocol.Interrupted)
+	s.runOriginal(protocol.Flawed, "forgotten-copy")
 	contains(t, s.get(lessonURL), "Recorded on a card that the test made up, not measured here", `href="/classes/1/answers/stale-mirror"`)
 	contains(t, s.get(classURL1), "5 of 7")
 }

@@ -88,12 +88,10 @@ func (s *Server) attachment(r *request, q store.Question) (*web.Attachment, erro
 		return attachment, nil
 	}
 	attachment.Code = q.Code
-	transcript, err := readTranscript(q.Transcript)
-	if transcript == nil {
-		return attachment, err
-	}
 	readings, err := s.readings(r)
-	attachment.Output = readings.output(transcript)
+	if err == nil {
+		attachment.Output, err = s.output(q.Transcript, readings)
+	}
 	return attachment, err
 }
 

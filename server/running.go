@@ -58,6 +58,9 @@ func (r *request) notebookKey(page string) notebook.Key {
 	return notebook.Key{User: int64(r.user.ID), Page: page}
 }
 
+// aloneKey is for the page's cells that stand alone, so that one on another space does not cost the rest their definitions.
+func (r *request) aloneKey(page string) notebook.Key { return r.notebookKey(page + " alone") }
+
 func (s *Server) run(r *request) error {
 	var asked struct {
 		code
@@ -86,7 +89,11 @@ func (s *Server) run(r *request) error {
 		result.Notes = []string{"The space sim simulates a GPU on any machine."}
 		return relay.only(r, target, relay.readings.ending(result, space), result.Verdict)
 	}
-	claim, err := s.notebooks.Claim(r.notebookKey(sheet.Page))
+	key := r.notebookKey(sheet.Page)
+	if cell.Alone {
+		key = r.aloneKey(sheet.Page)
+	}
+	claim, err := s.notebooks.Claim(key)
 	if err != nil {
 		return err
 	}
@@ -96,8 +103,8 @@ func (s *Server) run(r *request) error {
 	go func() {
 		defer relay.events.close()
 		defer claim.Release()
-		if sheet.Exercise != nil {
-			relay.fail(claim.RunProgram(target, relay))
+		if sheet.Exercise != nil || cell.Alone {
+			relay.fail(claim.RunAlone(target, relay))
 		} else {
 			relay.fail(claim.RunCell(target, asked.buildsOn(sheet, cell, space), relay))
 		}
@@ -111,6 +118,7 @@ func (s *Server) stop(r *request) error {
 		return err
 	}
 	s.notebooks.Stop(r.notebookKey(sheet.Page))
+	s.notebooks.Stop(r.aloneKey(sheet.Page))
 	return r.SendStatus(fiber.StatusNoContent)
 }
 
@@ -120,6 +128,7 @@ func (s *Server) restart(r *request) error {
 		return err
 	}
 	s.notebooks.Restart(r.notebookKey(sheet.Page))
+	s.notebooks.Stop(r.aloneKey(sheet.Page))
 	return r.JSON(s.notebooks.Standings(r.notebookKey(sheet.Page)))
 }
 
@@ -166,9 +175,8 @@ func (r *relay) Added(cell notebook.Cell, piece notebook.Piece) {
 func (r *relay) Ended(cell notebook.Cell, transcript notebook.Transcript, standings map[string]notebook.Standing) {
 	result, place := transcript.Result, store.Place{User: r.user, Page: r.sheet.Page, Part: cell.ID}
 	r.server.logOwnFailure(result)
-	if saved, err := json.Marshal(transcript); err != nil {
-		r.fail(err)
-	} else {
+	saved, err := json.Marshal(transcript)
+	if r.fail(err); err == nil {
 		r.server.store.SaveOutput(place, saved)
 	}
 	// Own notebooks are private, and a failure that the lesson intends is no trouble.
@@ -181,6 +189,10 @@ func (r *relay) Ended(cell notebook.Cell, transcript notebook.Transcript, standi
 	}
 	r.send(runEvent{Cell: cell.ID, Verdict: cmp.Or(result.Verdict, protocol.Internal), Standings: standings},
 		r.readings.ending(result, transcript.Space))
+	if err == nil && hasChart(&transcript) {
+		_, err = r.server.draw(&transcript, saved) // for the next time that the page is loaded
+		r.fail(err)
+	}
 }
 
 // send sends an event, with view as its HTML if there is one.

@@ -77,6 +77,7 @@ type Server struct {
 	store     *store.Store
 	notebooks *notebook.Pool
 	marker    *marker
+	drawings  drawings
 }
 
 // Listen reads the course, and opens the address and the data folder. The caller must then call Serve.

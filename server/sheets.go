@@ -200,12 +200,12 @@ func (s *Server) editor(r *request, sheet sheet, cell *lessons.Cell, work work, 
 	if editor.Space != "" {
 		editor.Spaces = s.spaces()
 	}
-	if sheet.Exercise != nil || editor.Prose {
-		editor.Standing = string(notebook.Current) // it depends on nothing but its own text
+	if editor.Alone = sheet.Exercise != nil || editor.Prose || cell.Alone; editor.Alone {
+		editor.Standing = string(notebook.Current)
 	}
-	transcript, err := readTranscript(work.outputs[cell.ID].Transcript)
-	if transcript != nil {
-		editor.RanSource, editor.Output = &transcript.Source, readings.output(transcript)
+	output, err := s.output(work.outputs[cell.ID].Transcript, readings)
+	if output != nil {
+		editor.RanSource, editor.Output = &output.Source, output
 	}
 	return editor, err
 }

@@ -76,6 +76,8 @@ type Cell struct {
 	Standing  string      `json:"standing"`
 	// Prose says that the cell holds Markdown.
 	Prose bool `json:"prose"`
+	// Alone says that its output depends on nothing but its own text.
+	Alone bool `json:"alone"`
 
 	AskURL string `json:"-"`
 	// Space and Spaces are set if the cell has a menu of its own.
@@ -96,7 +98,9 @@ type Prose struct{ Markdown string }
 
 // Output is all that a run left.
 type Output struct {
-	Pieces []Piece
+	// Source is the text that ran, and Pieces what it printed and displayed, rendered.
+	Source string
+	Pieces template.HTML
 	Ending Ending
 }
 

@@ -123,8 +123,8 @@ func (c *Claim) runCell(runner *sandbox.Runner, cell Cell, failed []string, watc
 	return result.Verdict
 }
 
-// RunProgram runs a whole program. That uses up the runner, so the next is started at once, unless it would hold a GPU.
-func (c *Claim) RunProgram(program Cell, watcher Watcher) error {
+// RunAlone runs a whole program, or a cell that builds on nothing. That uses up the runner, so the next is started at once, unless it would hold a GPU.
+func (c *Claim) RunAlone(program Cell, watcher Watcher) error {
 	return c.inTurn([]Cell{program}, func(runner *sandbox.Runner) {
 		watcher.Ended(program, c.transcribe(runner, program, watcher), nil)
 		if c.notebook.dropRunner(); !program.Job.Space.NeedsGPU() {

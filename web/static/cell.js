@@ -22,6 +22,7 @@ import { locate } from "./positions.js";
  * @property {Stored} draft
  * @property {string | null} ranSource the text that gave the output
  * @property {Standing} standing
+ * @property {boolean} alone its output depends on nothing but its own text
  * @property {boolean} prose it holds Markdown, and its output is that text typeset
  */
 
@@ -66,6 +67,7 @@ export class Cell {
     this.name = setup.name;
     this.url = setup.url;
     this.prose = setup.prose;
+    this.alone = setup.alone;
     this.#editing = setup.prose && setup.draft.source === "";
     this.output = new Output(find(root, ".output", HTMLElement));
     this.draft = new Draft(`${this.url}/draft`, document.body.dataset.owner ?? "", setup.draft, () => {

@@ -109,6 +109,6 @@ export class Runs {
 
   /** @param {Record<string, Standing>} standings */
   #setStandings(standings) {
-    for (const cell of this.#page.cells) if (!cell.prose) cell.setStanding(standings[cell.id] ?? "forgotten");
+    for (const cell of this.#page.cells) if (!cell.alone) cell.setStanding(standings[cell.id] ?? "forgotten");
   }
 }
