@@ -83,7 +83,8 @@ func (h *Host) Prepare(packages []*ssa.Package, entries []*ssa.Function) []*kern
 	}
 	if h.gpu != nil {
 		for _, r := range kernels {
-			r.onGPU = h.gpu.Prepare(r.Routine, positionOf(r))
+			r.onGPU = gpu.NewKernel(r.Routine, positionOf(r))
+			h.gpu.Prepare(r.onGPU)
 		}
 		kernels = nil
 	}

@@ -24,12 +24,13 @@ func (h *Host) Offload(memory kernel.Memory, pattern core.Pattern, label string,
 	general := h.generalKernel(memory)
 	r := general.choose()
 	if r.onGPU == nil {
-		r.onGPU = h.gpu.Prepare(r.Routine, positionOf(general))
+		r.onGPU = gpu.NewKernel(r.Routine, positionOf(general))
 	}
-	if general.busy < specialiseAfter {
+	hot := general.busy >= specialiseAfter
+	if !hot {
 		general.busy += estimate(general)
 	}
-	h.gpu.Launch(r.onGPU, r.arguments, pattern, label, work)
+	h.gpu.Launch(r.onGPU, hot, r.arguments, pattern, label, work)
 }
 
 // estimate stands in for a kernel's time, which the host does not wait to see: its Views at a terabyte a second.

@@ -105,8 +105,8 @@ func (r *Routine) noteViews(t types.Type, at int) {
 func (b *builder) deviceIntrinsic(fn *ssa.Function, args []operand) operand {
 	name := fn.Object().Name()
 	if text, ok := map[string]string{
-		"block": "blockIdx.x", "blocks": "gridDim.x", "thread": "threadIdx.y", "threads": "blockDim.y",
-		"lane": "threadIdx.x", "lanes": "blockDim.x", "warpLanes": "WARP_LANES",
+		"block": "blockIdx.x", "blocks": "gridDim.x", "thread": "THREAD", "threads": "THREADS",
+		"lane": "LANE", "lanes": "LANES", "warpLanes": "WARP_LANES",
 	}[name]; ok {
 		return registers(text)
 	}

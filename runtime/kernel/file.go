@@ -52,6 +52,8 @@ type DeviceOptions struct {
 	Wide bool
 	// Large keeps to so few registers that a block of any size can start.
 	Large bool
+	// Lanes and Threads fix a block's shape, unless they are 0.
+	Lanes, Threads int
 }
 
 // DeviceFile is a kernel as CUDA or HIP C++.
@@ -68,9 +70,14 @@ func DeviceHeader(options DeviceOptions) string {
 	if options.Guarded {
 		guard = "if (RARELY((i64)(address) < 0)) { OPERAND(0, address); return site; }"
 	}
-	return fmt.Sprintf("#define GUARD(address, site) %s\n#define ONE_TURN %t\n#define Position %v\n#define PRINTED_WORDS %d\n#define FAILURES %d\n",
-		guard, !options.Turns, position, PrintedWords, len(DeviceReport{}.Failures)) +
-		typesHeader + gpuHeader + commonHeader
+	return fmt.Sprintf(`#define GUARD(address, site) %s
+#define ONE_TURN %t
+#define Position %v
+#define FIXED_LANES %d
+#define FIXED_THREADS %d
+#define PRINTED_WORDS %d
+#define FAILURES %d
+`, guard, !options.Turns, position, options.Lanes, options.Threads, PrintedWords, len(DeviceReport{}.Failures)) + typesHeader + gpuHeader + commonHeader
 }
 
 // DeviceKernel defines a kernel. Its one parameter is a DeviceLaunch, and then its arguments or their address.

@@ -86,7 +86,7 @@ func (p *printer) ref(v *value) string {
 		return fmt.Sprintf("(%s + %d)", p.ref(v.args[0]), v.bits)
 	case opElement:
 		if v.inView && p.onGPU() && !p.inUncheckedCopy { // where a pointer that steps along is quicker still
-			return fmt.Sprintf("(%s + (u64)%s * %d)", p.ref(v.args[0]), p.position(v.args[1], 0), v.bits)
+			return fmt.Sprintf("(%s + narrow(%s) * %d)", p.ref(v.args[0]), p.position(v.args[1], 0), v.bits)
 		}
 		return fmt.Sprintf("(%s + %s * %d)", p.ref(v.args[0]), p.ref(v.args[1]), v.bits)
 	}

@@ -128,6 +128,6 @@ func TestEveryTestKernelCompiles(t *testing.T) {
 		for _, kernels := range programs {
 			compile(fileOf(kernels, kernel.DeviceOptions{}))
 		}
-		compile(fileOf(programs["../../par/testdata/features/teams.go"], kernel.DeviceOptions{Guarded: true, Turns: true, Wide: true, Large: true}))
+		compile(fileOf(programs["../../par/testdata/features/teams.go"], kernel.DeviceOptions{Guarded: true, Turns: true, Wide: true, Large: true, Lanes: 8, Threads: 16}))
 	})
 }

@@ -16,8 +16,9 @@ type Kernel struct {
 	position token.Pos
 	prints   bool
 	builds   map[kernel.DeviceOptions]*build
-	// usual is the build with no options, once it is loaded.
-	usual function
+	// latest is the build that the last launch used, with these options.
+	latest  function
+	options kernel.DeviceOptions
 	// unreachable are the Views of the last launch that the GPU cannot reach.
 	unreachable []core.Header
 }
@@ -30,12 +31,20 @@ type build struct {
 	loaded function
 }
 
-// Prepare starts to compile a routine, which is written at a position.
-func (d *Device) Prepare(routine *kernel.Routine, position token.Pos) *Kernel {
+// NewKernel is a routine that is written at a position.
+func NewKernel(routine *kernel.Routine, position token.Pos) *Kernel {
 	prints := slices.ContainsFunc(routine.Sites, func(site kernel.Site) bool { return site.Print != nil })
-	k := &Kernel{routine: routine, position: position, prints: prints, builds: map[kernel.DeviceOptions]*build{}}
-	k.builds[kernel.DeviceOptions{}] = d.compile(routine.DeviceFile(kernel.DeviceOptions{}), d.info.Flags)
-	return k
+	return &Kernel{routine: routine, position: position, prints: prints, builds: map[kernel.DeviceOptions]*build{}}
+}
+
+// Prepare starts to compile a kernel as most launches want it.
+func (d *Device) Prepare(k *Kernel) { d.buildOf(k, kernel.DeviceOptions{}) }
+
+func (d *Device) buildOf(k *Kernel, options kernel.DeviceOptions) *build {
+	if k.builds[options] == nil {
+		k.builds[options] = d.compile(k.routine.DeviceFile(options), d.info.Flags)
+	}
+	return k.builds[options]
 }
 
 func (d *Device) compile(source string, flags []string) *build {
@@ -71,20 +80,19 @@ func (d *Device) finish(b *build, name string) (function, error) {
 }
 
 func (d *Device) functionOf(k *Kernel, options kernel.DeviceOptions) function {
-	if options == (kernel.DeviceOptions{}) && k.usual.handle != 0 {
-		return k.usual
+	if options == k.options && k.latest.handle != 0 {
+		return k.latest
 	}
-	if k.builds[options] == nil {
-		k.builds[options] = d.compile(k.routine.DeviceFile(options), d.info.Flags)
+	const maxBuilds = 8
+	if len(k.builds) >= maxBuilds && k.builds[options] == nil {
+		options.Lanes, options.Threads = 0, 0
 	}
-	b := k.builds[options]
+	b := d.buildOf(k, options)
 	if b.loaded.handle == 0 {
 		if _, err := d.finish(b, kernel.DeviceSymbol); err != nil {
 			panic(core.Halt{Verdict: protocol.Internal, Message: err.Error()})
 		}
 	}
-	if options == (kernel.DeviceOptions{}) {
-		k.usual = b.loaded
-	}
+	k.latest, k.options = b.loaded, options
 	return b.loaded
 }

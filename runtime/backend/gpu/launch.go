@@ -32,8 +32,8 @@ func (d *Device) blocksFor(grid core.Grid, needs kernel.DeviceNeeds) int {
 }
 
 // Launch starts a kernel. It waits for one that prints, so that the text comes where it would on the CPU,
-// and for one that has been given a View which the GPU cannot reach.
-func (d *Device) Launch(k *Kernel, arguments []uint64, pattern core.Pattern, label string, work core.Work) {
+// and for one that has been given a View which the GPU cannot reach. A hot one is compiled for the shape of its blocks.
+func (d *Device) Launch(k *Kernel, hot bool, arguments []uint64, pattern core.Pattern, label string, work core.Work) {
 	if d.failed() || len(d.launched) == maxUnsettled {
 		d.Drain()
 	}
@@ -52,13 +52,15 @@ func (d *Device) Launch(k *Kernel, arguments []uint64, pattern core.Pattern, lab
 		}
 	}
 	options.Guarded = len(k.unreachable) > 0
-	function := d.functionOf(k, options)
-	if options.Large = grid.Threads*grid.Lanes > function.maxLanes; options.Large {
-		function = d.functionOf(k, options)
-	}
 	shape := core.Axes{Blocks: [3]uint32{uint32(blocks), 1, 1}, Threads: [3]uint32{uint32(grid.Lanes), uint32(grid.Threads), 1}}
 	if routine.Needs.Turns && !options.Turns && grid.Axes != (core.Axes{}) {
 		shape = grid.Axes
+	} else if hot {
+		options.Lanes, options.Threads = grid.Lanes, grid.Threads
+	}
+	function := d.functionOf(k, options)
+	if options.Large = grid.Threads*grid.Lanes > function.maxLanes; options.Large {
+		function = d.functionOf(k, options)
 	}
 	s := d.streamOf(work.Instance)
 	d.provide(s, k, blocks, grid)

@@ -11,7 +11,12 @@
 #define COPY memcpy
 #define PARAMETERS const Launch &launch, const u64 *arguments, volatile u64 *operands, u64 &iteration, i64 begin, i64 end
 #define ARGUMENTS parameters.launch, arguments, operands, iteration, parameters.launch.begin, parameters.launch.end
-#define LANE_IN_BLOCK (threadIdx.y * blockDim.x + threadIdx.x)
+// Where a block's shape is fixed, the remainders change nothing, and show the compiler how few turns a nested loop has.
+#define LANES (FIXED_LANES ? FIXED_LANES : blockDim.x)
+#define THREADS (FIXED_THREADS ? FIXED_THREADS : blockDim.y)
+#define LANE (FIXED_LANES ? threadIdx.x % LANES : threadIdx.x)
+#define THREAD (FIXED_THREADS & FIXED_THREADS - 1 || !FIXED_THREADS ? threadIdx.y : threadIdx.y % THREADS)
+#define LANE_IN_BLOCK (THREAD * LANES + LANE)
 
 INLINE u64 f64_bits(f64 x) { return __double_as_longlong(x); }
 INLINE f64 f64_from(u64 bits) { return __longlong_as_double(bits); }
@@ -31,6 +36,7 @@ typedef unsigned long long word64;
 #define IN_PLACE
 #define GLOBAL(address) ((ptr)(__attribute__((address_space(1))) char *)(address))
 #define WORKER(concurrency) ((blockIdx.x * blockDim.x * blockDim.y + LANE_IN_BLOCK) % (u32)(concurrency))
+INLINE u64 narrow(u32 position) { return position; }
 // A wavefront runs in step, so its lanes need only see each other's writes.
 INLINE void sync_lanes(i64) { __builtin_amdgcn_fence(__ATOMIC_ACQ_REL, "wavefront"); __builtin_amdgcn_wave_barrier(); }
 INLINE u32 shuffle_word(u32 x, int from, int width) { return __shfl(x, from & (width - 1), width); }
@@ -49,6 +55,8 @@ INLINE u32 hardware_slot() {
 	asm volatile("mov.u32 %0, %%smid; mov.u32 %1, %%nwarpid; mov.u32 %2, %%warpid;" : "=r"(multiprocessor), "=r"(warps), "=r"(warp));
 	return (multiprocessor * warps + warp) * 32 + LANE_IN_BLOCK % 32;
 }
+// narrow hides where a position came from, or the compiler would work it out in 64 bits after all.
+INLINE u64 narrow(u32 position) { asm("" : "+r"(position)); return position; }
 INLINE u32 run_of(int width) { return ~0U >> (32 - width) << (LANE_IN_BLOCK & 31 & -width); }
 INLINE void sync_lanes(int width) { if (width == 32) __syncwarp(); else if (width > 1) __syncwarp(run_of(width)); }
 INLINE u32 shuffle_word(u32 x, int from, int width) { return __shfl_sync(run_of(width), x, from, width); }
@@ -63,6 +71,8 @@ INLINE word64 swap_word(word64 *at, word64 from, word64 to) {
 	return from;
 }
 #endif
+
+INLINE u64 narrow(u64 position) { return position; }
 
 template <class To, class From> INLINE To same_bits(From x) { To y = 0; memcpy(&y, &x, sizeof x < sizeof y ? sizeof x : sizeof y); return y; }
 
