@@ -5,10 +5,30 @@ import (
 	"go/token"
 	"slices"
 	"strings"
+
+	"stride/runtime/internal/flow"
 )
 
 // A GPU's thread starts no load until the branches before it are decided, and those wait for the loads that
 // they follow. So a check between two loads costs a trip to memory. This file takes checks out of their way.
+
+// joinBlocks makes one of each run of blocks that inlining has left, so that its checks can be taken together.
+func (b *builder) joinBlocks() {
+	for _, first := range b.graph.Order {
+		for len(first.succs) == 1 && len(first.succs[0].preds) == 1 {
+			next := first.succs[0]
+			for _, v := range next.values {
+				v.block = first
+			}
+			for _, after := range next.succs {
+				after.preds[slices.Index(after.preds, next)] = first
+			}
+			first.values, first.cond, first.succs = append(first.values, next.values...), next.cond, next.succs
+			next.succs = nil
+		}
+	}
+	b.graph = flow.NewGraph(b.entry, successors)
+}
 
 // statements writes some of a block's values. On a GPU, the checks between two effects come first, under few branches.
 func (p *printer) statements(values []*value) {

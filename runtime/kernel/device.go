@@ -62,6 +62,8 @@ type DeviceNeeds struct {
 	SharedBytes, WorkspaceBytes int
 	// Turns says that the kernel heeds that option.
 	Turns bool
+	// Meets says that its lanes wait for one another or exchange values.
+	Meets bool
 }
 
 // ArgumentsAside reports whether a GPU is given the address of the arguments, and not the arguments.
@@ -111,6 +113,7 @@ func (b *builder) deviceIntrinsic(fn *ssa.Function, args []operand) operand {
 		return registers(text)
 	}
 	emit := func(op op, k kind, text string, args ...*value) operand {
+		b.needs.Meets = b.needs.Meets || op != opNote
 		return operand{b.emit(&value{op: op, kind: k, text: text, args: args})}
 	}
 	switch name {

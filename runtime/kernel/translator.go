@@ -113,6 +113,9 @@ func (t *translation) attempt(region *region) (variant *Variant) {
 	}
 	b.promote()
 	b.enforceRules()
+	if b.onGPU() {
+		b.joinBlocks()
+	}
 	t.Routine = b.print()
 	return nil
 }

@@ -16,14 +16,14 @@ const (
 	maxGridLanes = 1<<31 - 1
 )
 
-// blocksFor is how many of a grid's blocks to start.
-func (d *Device) blocksFor(grid core.Grid, needs kernel.DeviceNeeds) int {
-	const mostBlocksEach, turnsEach = 32, 16
+// blocksFor is how many of a grid's blocks to start, for Views of so many bytes.
+func (d *Device) blocksFor(grid core.Grid, needs kernel.DeviceNeeds, bytes int) int {
+	const mostBlocksEach, turnsEach, bytesEach = 32, 16, 64 << 10
 	blocks := min(grid.Blocks, maxGridLanes/grid.Lanes)
 	resident := d.shape.Multiprocessors * min(mostBlocksEach, max(1, d.shape.ThreadsEach/(grid.Threads*grid.Lanes)))
 	if needs.WorkspaceBytes > 0 {
 		// A block that leaves a value for others to join costs a step, so there are few unless each has much to do.
-		blocks = max(1, min(blocks, 4*resident, max(resident/2, blocks/turnsEach)))
+		blocks = max(1, min(blocks, 4*resident, max(resident/2, blocks/turnsEach, min(resident, bytes/bytesEach))))
 	}
 	if each := grid.ScratchBytes[1]; each > 0 {
 		blocks = min(blocks, resident, max(1, maxScratch/each))
@@ -32,30 +32,32 @@ func (d *Device) blocksFor(grid core.Grid, needs kernel.DeviceNeeds) int {
 }
 
 // Launch starts a kernel. It waits for one that prints, so that the text comes where it would on the CPU,
-// and for one that has been given a View which the GPU cannot reach. A hot one is compiled for the shape of its blocks.
+// and for one that has been given a View which the GPU cannot reach. A hot one whose lanes work together is compiled for the shape of its blocks.
 func (d *Device) Launch(k *Kernel, hot bool, arguments []uint64, pattern core.Pattern, label string, work core.Work) {
 	if d.failed() || len(d.launched) == maxUnsettled {
 		d.Drain()
 	}
 	routine, grid := k.routine, work.Grid
-	blocks := d.blocksFor(grid, routine.Needs)
-	if blocks == 0 {
-		core.AsLaunch(pattern, label, work, func() {})
-		return
-	}
 	k.unreachable = k.unreachable[:0]
-	options := kernel.DeviceOptions{Turns: routine.Needs.Turns && (grid.Turns || blocks < grid.Blocks)}
+	var options kernel.DeviceOptions
+	bytes := 0
 	for view := range routine.Views(arguments) {
-		options.Wide = options.Wide || view.Span() >= 1<<32
+		span := view.Span()
+		options.Wide, bytes = options.Wide || span >= 1<<32, bytes+span*view.ElementSize
 		if header := view.Header(); header.Memory != nil && header.Memory.Space() == core.Host && routine.MayUse(arguments, view) {
 			k.unreachable = append(k.unreachable, *header)
 		}
 	}
-	options.Guarded = len(k.unreachable) > 0
+	blocks := d.blocksFor(grid, routine.Needs, bytes)
+	if blocks == 0 {
+		core.AsLaunch(pattern, label, work, func() {})
+		return
+	}
+	options.Guarded, options.Turns = len(k.unreachable) > 0, routine.Needs.Turns && (grid.Turns || blocks < grid.Blocks)
 	shape := core.Axes{Blocks: [3]uint32{uint32(blocks), 1, 1}, Threads: [3]uint32{uint32(grid.Lanes), uint32(grid.Threads), 1}}
 	if routine.Needs.Turns && !options.Turns && grid.Axes != (core.Axes{}) {
 		shape = grid.Axes
-	} else if hot {
+	} else if hot && routine.Needs.Meets {
 		options.Lanes, options.Threads = grid.Lanes, grid.Threads
 	}
 	function := d.functionOf(k, options)
