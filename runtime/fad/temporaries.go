@@ -43,7 +43,7 @@ func (p Pool) Borrow(body func(t Dual)) {
 
 // BorrowSpread is Borrow in a team's kernel, where all the lanes of a thread get the same number.
 func (p Pool) BorrowSpread(team par.Team, body func(t Spread)) {
-	slots := par.BroadcastPerThread(team, func() par.View1[float64] { return p.blocks.MustAllocate(p.blocks.BlockSize()) })
+	slots := p.blocks.Block(par.BroadcastPerThread(team, func() int { return p.blocks.Index(p.blocks.MustAllocate(p.blocks.BlockSize())) }))
 	t := Dual{slots}.Spread(team)
 	Assign(t, Const(0))
 	body(t)

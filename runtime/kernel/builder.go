@@ -27,6 +27,7 @@ type builder struct {
 	atPlace        map[*Place]*variable
 	outputWords    int
 	needs          DeviceNeeds
+	hasTeams       bool
 }
 
 // A scope is one inlined call.

@@ -172,6 +172,7 @@ func (b *builder) deviceMemory(name string, view types.Type, args []operand) ope
 		address = fmt.Sprintf("GLOBAL((u64)launch.workspace + %d)", WorkspaceHeader)
 		b.needs.WorkspaceBytes = max(b.needs.WorkspaceBytes, 1, size*int(args[0][0].bits))
 	case "scratchAt":
+		b.hasTeams = true
 		address = [...]string{"((ptr)near_scratch)", "GLOBAL((u64)launch.scratch + blockIdx.x * launch.scratch_each)"}[args[0][0].bits]
 	}
 	result := b.zero(view)

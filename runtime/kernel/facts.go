@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"slices"
+	"strings"
 	"unsafe"
 
 	"stride/runtime/internal/core"
@@ -73,6 +74,8 @@ func (p *printer) liftShapes() {
 	r.facts = append(append(r.facts, slices.Repeat(Facts{off}, len(r.switches))...), 0)
 	p.each(func(v *value) {
 		r.hidesViews = r.hidesViews || v.op == opLoad && v.leaf.view != nil && v.leaf.offset == v.leaf.viewOffset
+		orders := v.op == opAtomic && !strings.HasPrefix(v.text, "ATOMIC_ADD") || v.op == opSync && p.hasTeams
+		r.synchronises = r.synchronises || orders
 	})
 }
 
@@ -99,7 +102,7 @@ func (r *Routine) Observe(arguments []uint64, facts Facts) Facts {
 			}
 		}
 	}
-	if r.hidesViews || len(r.views) < 2 {
+	if r.hidesViews || r.synchronises || len(r.views) < 2 {
 		return append(facts, 0)
 	}
 	return append(facts, 1)

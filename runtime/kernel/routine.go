@@ -33,7 +33,9 @@ type Routine struct {
 	switches   []policySwitch
 	// hidesViews says that a kernel reaches other Views than those.
 	hidesViews bool
-	facts      Facts
+	// synchronises says that it may see others' writes, after a barrier or a lock. With restrict, a compiler would keep what it read before.
+	synchronises bool
+	facts        Facts
 }
 
 // TextSize is a measure of how long the routine takes to compile.

@@ -43,6 +43,6 @@ func gridCells[T any](countEach int) View0[T] { panic(onlyCompiled) }
 // scratchAt is the block's scratch at a constant level.
 func scratchAt(level int) View0[uint64] { panic(onlyCompiled) }
 
-// mailbox is what core.Receive gives the host, once posted has been called.
+// mailbox is what core.Receive gives the host, once posted has been called or the kernel has ended.
 func mailbox[T any]() View0[T] { panic(onlyCompiled) }
 func posted()                  { panic(onlyCompiled) }

@@ -146,7 +146,10 @@ func launchScan[T any, P int | Policy[int]](label string, policy P, reducer Redu
 			})
 
 			if final {
-				post(carry, block() == blocks()-1 && thread() == threads()-1)
+				// It is not posted, so the host waits for the blocks that are still writing.
+				if block() == blocks()-1 && thread() == threads()-1 {
+					mailbox[T]().Set(carry)
+				}
 			} else if before, ofBlock := joinBlock(carry, reducer, width); at == 0 {
 				if inBlock.Set(before); thread() == 0 {
 					ofBlocks.elementAt(block()).Set(ofBlock)

@@ -22,6 +22,8 @@ type slots struct {
 	marks View1[int]
 	// apart is the distance between the workers' first choices.
 	apart int
+	// inStep says that the lanes of a wavefront cannot wait for one another.
+	inStep bool
 }
 
 // The epoch is odd once a search has come up empty-handed, and moves on when a slot is next given back.
@@ -33,7 +35,7 @@ const (
 
 func newSlots(label string, count int) slots {
 	workers := core.Concurrency()
-	return slots{newSpaced[int32](label+" locks", count), newSpaced[int](label+" marks", searchMarks+workers), count / workers}
+	return slots{newSpaced[int32](label+" locks", count), newSpaced[int](label+" marks", searchMarks+workers), count / workers, core.Space() == "hip"}
 }
 
 func (s slots) size() int { return s.held.Extent(0) }
@@ -93,6 +95,9 @@ func (s slots) wait() (slot int, ok bool) {
 	for {
 		if slot, ok = s.take(); ok || s.apart > 0 {
 			return slot, ok
+		}
+		if onGPU && s.inStep {
+			core.Fail("all %d ids or states are held, and on hip an iteration cannot wait for one; make the token or pool with par.Auto", s.size())
 		}
 	}
 }

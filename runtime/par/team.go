@@ -65,12 +65,21 @@ func (t Team) SinglePerThread(body func()) { t.member.single(threadLanes, body) 
 
 // BroadcastPerTeam calls body on one thread of the team, and gives its result to all.
 func BroadcastPerTeam[T any](team Team, body func() T) T {
+	checkShared[T]()
 	return broadcast(team.member, teamLanes, body)
 }
 
 // BroadcastPerThread calls body on one lane of each thread, and gives its result to that thread's lanes.
 func BroadcastPerThread[T any](team Team, body func() T) T {
+	checkShared[T]()
 	return broadcast(team.member, threadLanes, body)
+}
+
+// checkShared refuses what threads could not safely hand each other: if one failed, the others would take its leavings for a pointer.
+func checkShared[T any]() {
+	if holdsPointers[T]() {
+		core.Fail("a value that a team broadcasts, reduces or scans must be a number, a boolean, or an array or a struct of those")
+	}
 }
 
 // A group is who take part in something together.
@@ -120,6 +129,7 @@ func NestedReduceWith[T any](r NestedRange, reducer Reducer[T], body func(i int,
 	if reducer.Join == nil {
 		core.Fail("a nested reduction's Reducer has no Join")
 	}
+	checkShared[T]()
 	return nestedReduce(r, reducer, body)
 }
 
@@ -133,5 +143,6 @@ func NestedScanWith[T any](r NestedRange, reducer Reducer[T], body func(i int, u
 	if reducer.Join == nil {
 		core.Fail("a nested scan's Reducer has no Join")
 	}
+	checkShared[T]()
 	return nestedScan(r, reducer, body)
 }

@@ -45,3 +45,5 @@ func nestedScan[T any](r NestedRange, reducer Reducer[T], body func(int, *T, boo
 	nestedFor(r, func(i int) { body(i, &running, true) })
 	return reducer.final(running)
 }
+
+func rejoin() {}

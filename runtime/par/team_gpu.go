@@ -102,3 +102,6 @@ func nestedScan[T any](r NestedRange, reducer Reducer[T], body func(int, *T, boo
 	syncLanes(lanes())
 	return reducer.final(total)
 }
+
+// rejoin is a point that lanes which took different branches come to together, if they run in step.
+func rejoin() { syncLanes(1) }

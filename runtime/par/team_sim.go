@@ -40,3 +40,5 @@ func simulateNestedReduce[T any](r NestedRange, reducer Reducer[T], body func(in
 func simulateNestedScan[T any](r NestedRange, reducer Reducer[T], body func(int, *T, bool)) T {
 	return simulateNestedReduce(r, reducer, func(i int, update *T) { body(i, update, true) })
 }
+
+func rejoin() {}

@@ -119,7 +119,9 @@ func (m UnorderedMap[K, V]) Insert(key K, value V) InsertResult {
 			m.values.Set(index, value)
 			AtomicStore(m.states.Element(index), placeValid)
 			result = InsertResult{index: index, added: true}
-		} else if m.settled(index) == placeValid && m.keys.At(index) == key {
+		}
+		// Where lanes run in step, those that lost must not start to wait before the winner has filled the place.
+		if rejoin(); result.Failed() && m.settled(index) == placeValid && m.keys.At(index) == key {
 			result = InsertResult{index: index, existing: true}
 		}
 		return !result.Failed()

@@ -49,10 +49,14 @@ func (r *runner) attachGPU(job *protocol.Job, config *core.Config) *protocol.Res
 			return new(unavailable(fmt.Errorf("no balloon: %w", err)))
 		}
 	}
-	r.card.device, device.AllowNative = device, job.AllowNative
+	r.card.device = device
+	device.Terms = gpu.Terms{AllowNative: job.AllowNative, MemoryCap: cmp.Or(job.DeviceMemoryLimit, math.MaxInt64), WhenFull: protocol.MemoryLimit}
+	if job.Kind == protocol.Exam {
+		device.WhenFull = protocol.Unavailable // which costs no mark
+	}
 	r.host.UseGPU(device)
 	r.machine.Offload = r.host.Offload
-	config.GPU, config.DeviceMemoryLimit, config.Interpreted = device, cmp.Or(job.DeviceMemoryLimit, math.MaxInt64), nil
+	config.GPU, config.DeviceMemoryLimit, config.Interpreted = device, device.MemoryCap, nil
 	return nil
 }
 

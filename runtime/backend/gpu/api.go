@@ -73,7 +73,9 @@ const (
 	nonBlockingStream = 1
 	attachGlobal      = 1
 	mappedToDevice    = 2
-	maxBlockLanes     = 0 // an attribute of a function
+
+	// Attributes of a function.
+	maxBlockLanes, staticSharedBytes, localBytes = 0, 1, 3
 )
 
 // Numbers that one of them uses.

@@ -90,6 +90,7 @@ func TestHIPCallsMatchAMDsHeaders(t *testing.T) {
 		"hipErrorOutOfMemory": outOfMemory, "hipErrorNotFound": notFound, "hipErrorNotReady": notReady,
 		"hipStreamNonBlocking": nonBlockingStream, "hipMemAttachGlobal": attachGlobal, "hipMemcpyDefault": hipCopyAnywhere,
 		"(hipHostMallocMapped | hipHostMallocCoherent)": v.pinFlags, "HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK": maxBlockLanes,
+		"HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES": staticSharedBytes, "HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES": localBytes,
 		"hipDeviceAttributeMultiprocessorCount": v.multiprocessors, "hipDeviceAttributeMaxThreadsPerMultiProcessor": v.threadsEach,
 		"hipDeviceAttributeWarpSize": v.warpLanes, "offsetof(hipDeviceProp_t, gcnArchName)": unsafe.Offsetof(hipProperties{}.Architecture),
 	})
@@ -100,6 +101,7 @@ func TestCUDACallsMatchNVIDIAsHeaders(t *testing.T) {
 	checkAgainstHeaders(t, v.space, cmp.Or(os.Getenv(v.rootVariable), v.root), "#include <cuda.h>\n#include <nvrtc.h>\n", map[string]any{
 		"CUDA_ERROR_OUT_OF_MEMORY": outOfMemory, "CUDA_ERROR_NOT_FOUND": notFound, "CUDA_ERROR_NOT_READY": notReady,
 		"CU_STREAM_NON_BLOCKING": nonBlockingStream, "CU_MEM_ATTACH_GLOBAL": attachGlobal, "CU_MEMHOSTALLOC_DEVICEMAP": v.pinFlags,
+		"CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES": staticSharedBytes, "CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES": localBytes,
 		"CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK": maxBlockLanes, "CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT": v.multiprocessors,
 		"CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR": v.threadsEach, "CU_DEVICE_ATTRIBUTE_WARP_SIZE": v.warpLanes,
 		"CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR": cudaMajor, "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR": cudaMinor,

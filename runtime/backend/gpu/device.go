@@ -31,12 +31,20 @@ type Program interface {
 	Print(text string, stderr bool)
 }
 
+// Terms are those of one job.
+type Terms struct {
+	AllowNative bool
+	// MemoryCap bounds what the driver reserves for a kernel's variables. The heap holds Views to it.
+	MemoryCap int64
+	// WhenFull is the verdict if the card has less free than the job may have, which is others' doing.
+	WhenFull protocol.Verdict
+}
+
 // Device is a core.Hardware. After Open, it belongs to the goroutine that calls Enter.
 // Its methods panic with a core.Halt if the driver fails.
 type Device struct {
-	// Program and AllowNative are set for each job.
-	Program     Program
-	AllowNative bool
+	Program Program
+	Terms
 	// Lost says that the GPU has faulted, or is running a kernel that will not be waited for.
 	Lost bool
 

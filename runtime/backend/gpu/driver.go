@@ -133,17 +133,21 @@ type function struct {
 	handle
 	// maxLanes is the largest block that has registers enough.
 	maxLanes int
+	// sharedBytes is what it declares for each block, and localBytes what each lane keeps outside registers.
+	sharedBytes, localBytes int
 }
 
-func (d *driver) load(code []byte, name string) (function, error) {
-	var module, loaded handle
-	var lanes int32
+func (d *driver) load(code []byte, name string) (f function, err error) {
+	var module handle
 	result := d.api.Load(&module, &code[0])
 	if result == 0 {
-		result = d.api.Function(&loaded, module, name)
+		result = d.api.Function(&f.handle, module, name)
 	}
-	if result == 0 {
-		result = d.api.Limit(&lanes, maxBlockLanes, loaded)
+	for attribute, field := range map[int32]*int{maxBlockLanes: &f.maxLanes, staticSharedBytes: &f.sharedBytes, localBytes: &f.localBytes} {
+		if value := int32(0); result == 0 {
+			result = d.api.Limit(&value, attribute, f.handle)
+			*field = int(value)
+		}
 	}
-	return function{loaded, int(lanes)}, d.check("loading a kernel", result)
+	return f, d.check("loading a kernel", result)
 }

@@ -73,6 +73,15 @@ func TestFailuresHaveTheirLineAndCostOnlyTheirRun(t *testing.T) {
 	})
 }
 
+func TestWritesAreSeenAfterBarriersAndScans(t *testing.T) {
+	onEachGPU(t, func(t *testing.T, box *sandbox.Sandbox, space protocol.Space) {
+		job, output := protocol.Job{Kind: protocol.Program, Space: space, File: read(t, "testdata/ordering.go")}, new(strings.Builder)
+		if result := box.Run(t.Context(), sandbox.DefaultLimits(), job, collect(output)); output.String() != "0 1\n" {
+			t.Errorf("got %q, %+v", output, result)
+		}
+	})
+}
+
 func TestHandWrittenKernelsRunOnlyWhereAllowed(t *testing.T) {
 	onEachGPU(t, func(t *testing.T, box *sandbox.Sandbox, space protocol.Space) {
 		job, output := protocol.Job{Kind: protocol.Program, Space: space, File: read(t, "testdata/native.go"), AllowNative: true}, new(strings.Builder)

@@ -93,6 +93,7 @@ func (d *Device) functionOf(k *Kernel, options kernel.DeviceOptions) function {
 			panic(core.Halt{Verdict: protocol.Internal, Message: err.Error()})
 		}
 	}
+	d.checkLocals(b.loaded)
 	k.latest, k.options = b.loaded, options
 	return b.loaded
 }

@@ -96,7 +96,7 @@ func (d *Device) provide(s *stream, k *Kernel, blocks int, grid core.Grid) {
 	if k.prints && d.printed == 0 {
 		printed, err := d.obtain(core.Pinned, 8*kernel.PrintedWords)
 		if err != nil {
-			panic(outOfRoom("printing from a kernel", 8*kernel.PrintedWords, err))
+			panic(d.outOfRoom("printing from a kernel", 8*kernel.PrintedWords, err))
 		}
 		d.printed = printed
 	}

@@ -48,7 +48,7 @@ func (d *Device) Allocate(memory *core.Allocation, bytes int64, zeroed bool) (un
 	if err != nil {
 		core.Collect()
 		if at, err = d.obtain(space, bytes); err != nil {
-			return nil, err
+			panic(d.outOfRoom(memory.String(), bytes, err))
 		}
 	}
 	if space == core.Shared {
@@ -106,7 +106,7 @@ func (d *Device) grow(b *buffer, bytes int) bool {
 	size := int64(max(least, bytes))
 	at, err := d.obtain(core.Device, size)
 	if err != nil {
-		panic(outOfRoom("a kernel's working memory", size, err))
+		panic(d.outOfRoom("a kernel's working memory", size, err))
 	}
 	*b = buffer{at, size}
 	return true
@@ -121,6 +121,23 @@ func (d *Device) setAside(s *stream, from unsafe.Pointer, bytes int) address {
 	return s.aside.at
 }
 
-func outOfRoom(what string, bytes int64, cause error) core.Halt {
-	return core.Halt{Verdict: protocol.MemoryLimit, Message: fmt.Sprintf("%s needs %s: %v", what, core.Bytes(bytes), cause)}
+func (d *Device) outOfRoom(what string, bytes int64, cause error) core.Halt {
+	return core.Halt{Verdict: d.WhenFull, Message: fmt.Sprintf("%s needs %s: %v", what, core.Bytes(bytes), cause)}
+}
+
+// checkLocals refuses a kernel whose variables would take too much, since the driver reserves them for every thread that could run.
+func (d *Device) checkLocals(f function) {
+	const alwaysReserved = 1 << 10
+	if f.localBytes <= alwaysReserved {
+		return
+	}
+	threads := d.shape.Multiprocessors * d.shape.ThreadsEach
+	what, bytes := fmt.Sprintf("a kernel with %s of variables for each of %d threads", core.Bytes(int64(f.localBytes)), threads), int64(f.localBytes*threads)
+	if bytes > d.MemoryCap {
+		panic(core.Halt{Verdict: protocol.MemoryLimit, Message: fmt.Sprintf("%s needs %s, and the device memory limit is %s; keep large data in a View or in scratch",
+			what, core.Bytes(bytes), core.Bytes(d.MemoryCap))})
+	}
+	if err := d.checkRoom(bytes, d.managed); err != nil {
+		panic(d.outOfRoom(what, bytes, err))
+	}
 }

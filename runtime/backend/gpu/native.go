@@ -64,10 +64,13 @@ func (d *Device) nativeFunction(launch *core.NativeLaunch) function {
 	loaded, err := d.finish(d.compile(nativeSource(launch), d.compiler.nativeFlags(d.info.Architecture)), launch.Name)
 	if failure, ok := errors.AsType[driverError](err); ok && failure.status == notFound {
 		err = fmt.Errorf("these arguments need a kernel %s, and the source has none with exactly those parameters", signature(launch))
+	} else if ok {
+		panic(core.Halt{Verdict: protocol.Internal, Message: err.Error()})
 	}
 	if err != nil {
 		panic(core.Halt{Verdict: protocol.Rejected, Message: fmt.Sprintf("kernel %q: %v", launch.Name, err)})
 	}
+	d.checkLocals(loaded)
 	d.natives[key] = loaded
 	return loaded
 }
@@ -114,8 +117,8 @@ func checkGrid(launch *core.NativeLaunch, f function) (blocks, threads [3]uint32
 		}
 		blocks[k], threads[k], iterations = uint32(across), uint32(within), iterations*across*within
 	}
-	if uint(launch.SharedBytes) > maxNativeShared {
-		core.Fail("kernel %q asks for %d bytes of shared memory, but the limit is %d", launch.Name, launch.SharedBytes, maxNativeShared)
+	if room := maxNativeShared - f.sharedBytes; launch.SharedBytes < 0 || launch.SharedBytes > room {
+		core.Fail("kernel %q asks for %d bytes of shared memory, but there is room for %d", launch.Name, launch.SharedBytes, room)
 	}
 	return blocks, threads, iterations
 }

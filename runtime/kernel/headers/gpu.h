@@ -32,7 +32,11 @@ INLINE void MOVE(ptr to, ptr from, i64 size) {
 
 typedef unsigned long long word64;
 #ifdef __HIP__
-#define WARP_LANES __AMDGCN_WAVEFRONT_SIZE
+#if defined(__GFX8__) || defined(__GFX9__)
+#define WARP_LANES 64
+#else
+#define WARP_LANES 32
+#endif
 #define IN_PLACE
 #define GLOBAL(address) ((ptr)(__attribute__((address_space(1))) char *)(address))
 #define WORKER(concurrency) ((blockIdx.x * blockDim.x * blockDim.y + LANE_IN_BLOCK) % (u32)(concurrency))

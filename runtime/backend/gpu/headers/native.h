@@ -25,3 +25,6 @@ template <class T> using View3 = View<T, 3>;
 template <class T> using View4 = View<T, 4>;
 template <class T> using View5 = View<T, 5>;
 template <class T> using View6 = View<T, 6>;
+
+// The driver would write its text where the learner could not see it.
+#define printf(...) static_assert(false, "a hand-written kernel cannot print; store the values in a View, and print them from Go")

@@ -56,6 +56,12 @@ func main() {
 		})
 	case "cap":
 		par.NewView1[byte]("large", 5<<30) // want cap: memory-limit: view "large" needs 5 GiB, with
+	case "locals":
+		par.For("large", n, func(i int) { // want locals: memory-limit: a kernel with
+			var table [8000]float64
+			table[int(x.At(i))] = 1
+			x.Set(i, table[i%8000])
+		})
 	case "flood":
 		par.For("flood", 4*n, func(i int) { fmt.Println(i) }) // want flood: output-limit: output limit exceeded
 	case "fault":
