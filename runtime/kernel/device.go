@@ -203,3 +203,13 @@ func (p *printer) position(v *value, depth int) string {
 	}
 	return "(Position)" + p.ref(v)
 }
+
+// widening keeps a position's arithmetic in 32 bits, except in a loop of the learner's, out of which the compiler can move most of it.
+func (p *printer) widening(b *block) string {
+	for loop := p.graph.LoopOf(b); loop != nil; loop = loop.Parent {
+		if scope := loop.Header.where.scope; scope != nil && intrinsic.Package(scope.function) != intrinsic.ParPath {
+			return "(u64)"
+		}
+	}
+	return "narrow"
+}

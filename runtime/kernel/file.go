@@ -85,6 +85,8 @@ func (r *Routine) DeviceKernel(name string, options DeviceOptions) string {
 	bounds, words, arguments := "", max(1, r.Words), "parameters.words"
 	if options.Large {
 		bounds = "__launch_bounds__(1024) "
+	} else if options.Threads > 0 && !r.hasTeams {
+		bounds = "AMPLE_REGISTERS "
 	}
 	if r.ArgumentsAside() {
 		words, arguments = 1, "(const u64 *)GLOBAL(parameters.words[0])"

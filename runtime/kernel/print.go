@@ -26,10 +26,12 @@ type printer struct {
 	// resumes names, for the header of a loop that has two copies, the flag that says it has another stretch to run.
 	resumes         map[*block]string
 	inUncheckedCopy bool
+	// widen makes 64 bits of a position, in the present block.
+	widen string
 }
 
 func (b *builder) print() *Routine {
-	p := &printer{builder: b, routine: &Routine{Words: b.outputWords, Needs: b.needs}, labels: map[*block]int{}, siteNumbers: map[*Site]int{}}
+	p := &printer{builder: b, routine: &Routine{Words: b.outputWords, Needs: b.needs, hasTeams: b.hasTeams}, labels: map[*block]int{}, siteNumbers: map[*Site]int{}}
 	p.polls, p.resumes = map[*block]*Site{}, map[*block]string{}
 	if b.region == nil {
 		p.liftShapes()
@@ -86,7 +88,7 @@ func (p *printer) ref(v *value) string {
 		return fmt.Sprintf("(%s + %d)", p.ref(v.args[0]), v.bits)
 	case opElement:
 		if v.inView && p.onGPU() && !p.inUncheckedCopy { // where a pointer that steps along is quicker still
-			return fmt.Sprintf("(%s + narrow(%s) * %d)", p.ref(v.args[0]), p.position(v.args[1], 0), v.bits)
+			return fmt.Sprintf("(%s + %s(%s) * %d)", p.ref(v.args[0]), p.widen, p.position(v.args[1], 0), v.bits)
 		}
 		return fmt.Sprintf("(%s + %s * %d)", p.ref(v.args[0]), p.ref(v.args[1]), v.bits)
 	}
@@ -214,6 +216,9 @@ func (p *printer) statement(v *value) {
 
 func (p *printer) block(b *block) {
 	fmt.Fprintf(&p.code, "B%d:\n", p.labels[b])
+	if p.onGPU() {
+		p.widen = p.widening(b)
+	}
 	if p.graph.ClosesCycle(b) {
 		var counted *countedLoop
 		if loop := p.graph.LoopOf(b); loop != nil && loop.Header == b {

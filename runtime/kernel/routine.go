@@ -22,7 +22,8 @@ type Routine struct {
 	// Needs is set for a kernel on a GPU.
 	Needs DeviceNeeds
 
-	body string
+	body     string
+	hasTeams bool
 	// operands is the most that any site has.
 	operands int
 	// allViews are those among a GPU's arguments, whether or not it uses them.

@@ -56,4 +56,7 @@ type Device struct {
 	WarpLanes       int   `json:"warpLanes"`
 	MemoryBytes     int64 `json:"memoryBytes"`
 	FreeBytes       int64 `json:"freeBytes"`
+
+	// Lost says that a kernel has faulted or will not end, so that the runner must.
+	Lost bool `json:"lost,omitempty"`
 }

@@ -71,6 +71,7 @@ func (c *card) leave(result *protocol.Result) {
 		if c.balloon != nil && !c.device.Lost {
 			c.device.Lost, c.balloon = c.balloon.Close() != nil, nil
 		}
+		result.Device.Lost = c.device.Lost
 	}()
 	c.device.Drain()
 }

@@ -128,6 +128,7 @@ func TestEveryTestKernelCompiles(t *testing.T) {
 		for _, kernels := range programs {
 			compile(fileOf(kernels, kernel.DeviceOptions{}))
 		}
-		compile(fileOf(programs["../../par/testdata/features/teams.go"], kernel.DeviceOptions{Guarded: true, Turns: true, Wide: true, Large: true, Lanes: 8, Threads: 16}))
+		compile(fileOf(programs["../../par/testdata/features/teams.go"], kernel.DeviceOptions{Guarded: true, Turns: true, Wide: true, Large: true}))
+		compile(fileOf(programs["testdata/ordering.go"], kernel.DeviceOptions{Lanes: 1, Threads: 64}))
 	})
 }

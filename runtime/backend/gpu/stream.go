@@ -127,7 +127,7 @@ func (d *Device) Drain() {
 // Receive watches the mailbox, which is filled some microseconds before the driver knows that the kernel has ended.
 func (d *Device) Receive(to unsafe.Pointer, bytes int) {
 	d.await(d.last, func() bool {
-		const looks = 20_000 // about as long as a small kernel takes
+		const looks = 4000 // about as long as asking the driver takes
 		for range looks {
 			if atomic.LoadUint64(&d.report.Posted) != 0 {
 				return true

@@ -38,6 +38,7 @@ typedef unsigned long long word64;
 #define WARP_LANES 32
 #endif
 #define IN_PLACE
+#define AMPLE_REGISTERS
 #define GLOBAL(address) ((ptr)(__attribute__((address_space(1))) char *)(address))
 #define WORKER(concurrency) ((blockIdx.x * blockDim.x * blockDim.y + LANE_IN_BLOCK) % (u32)(concurrency))
 INLINE u64 narrow(u32 position) { return position; }
@@ -52,6 +53,8 @@ template <class W> INLINE W swap_word(W *at, W from, W to) {
 #else
 #define WARP_LANES 32
 #define IN_PLACE __grid_constant__
+// Half of the threads that could run, each with many loads under way, do better than all with few.
+#define AMPLE_REGISTERS __launch_bounds__(FIXED_THREADS, FIXED_THREADS < 64 ? 16 : FIXED_THREADS < 1024 ? 1024 / FIXED_THREADS : 1)
 #define GLOBAL(address) ((ptr)__cvta_global_to_generic(address))
 #define WORKER(concurrency) (hardware_slot() % (u32)(concurrency))
 INLINE u32 hardware_slot() {
