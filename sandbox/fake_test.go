@@ -131,6 +131,8 @@ func (f *fake) act(job protocol.Job) protocol.Result {
 		f.print(os.Getenv(argument))
 	case selfTestName:
 		f.print(selfTestAnswer)
+	case "fault":
+		return protocol.Result{Verdict: protocol.Panicked, Device: &protocol.Device{Lost: true}}
 	case "unavailable":
 		return failure(protocol.Unavailable, argument)
 	case "try":

@@ -39,7 +39,8 @@ func (r *Runner) supervise(ctx context.Context, c *child, job protocol.Job, repo
 		}
 		result.Memory.ResidentKB = last.PeakKB
 	}
-	return result, claimed != nil && s.stop == nil && result.Verdict != protocol.Internal && c.alive()
+	lost := result.Device != nil && result.Device.Lost
+	return result, claimed != nil && s.stop == nil && result.Verdict != protocol.Internal && !lost && c.alive()
 }
 
 // supervision holds one job to its limits.

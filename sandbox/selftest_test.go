@@ -16,7 +16,10 @@ func TestTroubleCostsOnlyItsOwnRun(t *testing.T) {
 		act     string
 		limits  Limits
 		verdict protocol.Verdict
-	}{{"wait", short, protocol.TimeLimit}, {"deaf", short, protocol.TimeLimit}, {"crash", DefaultLimits(), protocol.Internal}} {
+	}{
+		{"wait", short, protocol.TimeLimit}, {"deaf", short, protocol.TimeLimit},
+		{"crash", DefaultLimits(), protocol.Internal}, {"fault", DefaultLimits(), protocol.Panicked},
+	} {
 		t.Run(test.act, func(t *testing.T) {
 			t.Parallel()
 			rack := newRack(t, Config{}, 1)
