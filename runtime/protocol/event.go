@@ -58,6 +58,6 @@ type Access struct {
 	Requests int64 `json:"requests,omitempty"`
 	Sectors  int64 `json:"sectors,omitempty"`
 
-	// PeakReads is the most reads and atomic operations by any one iteration, or team, of a launch.
+	// PeakReads is the most reads and atomic operations by any one iteration, or team, of a launch. A run on one element is one.
 	PeakReads int64 `json:"peakReads,omitempty"`
 }

@@ -27,6 +27,7 @@ type tally struct {
 	// unitReads are those of the iteration or team that began at unit.
 	unit                 time
 	unitReads, peakReads int64
+	lastRead             unsafe.Pointer
 	streams              []*stream
 }
 
@@ -88,9 +89,11 @@ func (d *Device) count(a *access, address unsafe.Pointer) {
 	}
 	if a.op != Write && !completes {
 		if t.unit != l.unitBegan {
-			t.unit, t.unitReads = l.unitBegan, 0
+			t.unit, t.unitReads, t.lastRead = l.unitBegan, 0, nil
 		}
-		t.unitReads++
+		if address != t.lastRead { // all of a team's threads may read one element, which is no more work
+			t.unitReads, t.lastRead = t.unitReads+1, address
+		}
 		t.peakReads = max(t.peakReads, t.unitReads)
 	}
 
@@ -165,7 +168,7 @@ func (d *Device) summarise(l *launch) {
 		d.report.Kernels[at].Launches++
 		d.report.Kernels[at].Iterations += int64(l.grid.iterations)
 	} else {
-		d.gap(fmt.Sprintf("All kernels were checked, but counts are shown for only the first %d.", maxKernels))
+		d.notShown(fmt.Sprintf("All kernels were checked, but counts are shown for only the first %d.", maxKernels))
 	}
 	for _, t := range l.tallies {
 		if d.adviseOn(l, t); known && len(t.streams) > 0 {
@@ -186,7 +189,7 @@ func (d *Device) addCounts(kernel *protocol.KernelCounts, t *tally) {
 	})
 	if at < 0 {
 		if at = len(kernel.Views); at == maxViews {
-			d.gap(fmt.Sprintf("All Views were checked, but counts are shown for only the first %d of each kernel.", maxViews))
+			d.notShown(fmt.Sprintf("All Views were checked, but counts are shown for only the first %d of each kernel.", maxViews))
 			return
 		}
 		if s := t.costliest(); s.requests != nil && len(v.extents) > 0 && d.patterns < maxPatterns {
@@ -204,6 +207,13 @@ func (d *Device) addCounts(kernel *protocol.KernelCounts, t *tally) {
 	c.BankRequests, c.BankConflicts = c.BankRequests+t.BankRequests, c.BankConflicts+t.BankConflicts
 	c.Collisions, c.Hottest, c.PagesMigrated = c.Collisions+t.Collisions, max(c.Hottest, t.Hottest), c.PagesMigrated+t.PagesMigrated
 	c.CacheLines, c.BytesUsed = c.CacheLines+t.CacheLines, c.BytesUsed+t.BytesUsed
+}
+
+// notShown tells of counts that the report has no room for, unless the events have them.
+func (d *Device) notShown(text string) {
+	if !d.Events {
+		d.gap(text)
+	}
 }
 
 // costliest is the stream that took the most sectors, or had the most bank conflicts.
