@@ -201,7 +201,7 @@ func TestRunCellsHoldsCellsToTheirWords(t *testing.T) {
 	}
 	course, _ := load(lesson)
 	for i, outcome := range RunCells(t.Context(), box, sandbox.DefaultLimits(), course.Lessons[0]) {
-		skips := outcome.Cell.GPU && box.Offers(protocol.HIP) != nil
+		skips := outcome.Cell.GPU && box.Offers(protocol.HIP) != nil && outcome.Err == nil
 		if !strings.Contains(fmt.Sprint(outcome.Err), cases[i].want) || skips != (outcome.Skipped != "") {
 			t.Errorf("%+v: got %+v", cases[i], outcome)
 		}

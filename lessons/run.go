@@ -1,7 +1,6 @@
 package lessons
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -18,7 +17,7 @@ type CellOutcome struct {
 	Seconds float64
 	// Err is a Mistake if the cell did not do what its words say, and any other error if Stride failed.
 	Err error
-	// Skipped is why a cell that needs a GPU, or a sweep that needs a C compiler, was checked and not run.
+	// Skipped says how and why a cell that needs a GPU, or a sweep that needs a C compiler, was checked and not run.
 	Skipped string
 }
 
@@ -39,23 +38,23 @@ func RunCells(ctx context.Context, box *sandbox.Sandbox, limits sandbox.Limits, 
 
 func (b *Body) try(ctx context.Context, box *sandbox.Sandbox, limits sandbox.Limits, cell *Cell) CellOutcome {
 	outcome := CellOutcome{File: b.File, Cell: cell}
-	spaces := []protocol.Space{cmp.Or(cell.Space, protocol.Threads)}
-	if cell.GPU && cell.Space == "" {
-		spaces = []protocol.Space{protocol.CUDA, protocol.HIP}
-	}
 	var result protocol.Result
-	for _, space := range spaces {
+	for _, space := range cell.spaces() {
 		if result = b.run(ctx, box, limits, cell, space); result.Verdict != protocol.Unavailable {
 			break
 		}
 	}
 	outcome.Seconds = result.Seconds
 	if result.Verdict == protocol.Unavailable && (cell.GPU || measure.IsSweep([]byte(cell.Source))) {
-		outcome.Skipped = firstDiagnostic(result).Message
-		if result = b.typeCheck(ctx, box, limits, cell); result.Verdict == protocol.OK && len(result.Diagnostics) == 0 {
+		cause, done := firstDiagnostic(result).Message, "type-checked only"
+		if cell.GPU {
+			done, result = b.compileForGPU(ctx, box, limits, cell)
+		} else {
+			result = b.typeCheck(ctx, box, limits, cell)
+		}
+		if result.Verdict == protocol.OK {
+			outcome.Skipped = fmt.Sprintf("the cell %s was not run, and was %s: %s", cell.ID, done, cause)
 			return outcome
-		} else if result.Verdict == protocol.OK {
-			result.Verdict = protocol.Rejected
 		}
 	}
 	outcome.Err = b.judge(cell, result)
@@ -80,11 +79,19 @@ func (b *Body) run(ctx context.Context, box *sandbox.Sandbox, limits sandbox.Lim
 }
 
 func (b *Body) typeCheck(ctx context.Context, box *sandbox.Sandbox, limits sandbox.Limits, cell *Cell) protocol.Result {
-	question := protocol.Question{Topic: protocol.Errors, IsCell: true}
-	for _, earlier := range cell.BuildsOn(b.Cells) {
-		question.Earlier = append(question.Earlier, earlier.Job(earlier.Source, "").File)
+	question := protocol.Question{Topic: protocol.Errors, IsCell: true, Earlier: b.filesAbove(cell)}
+	result := box.Run(ctx, limits, protocol.Job{Kind: protocol.Editor, File: cell.Job(cell.Source, "").File, Question: &question}, nil)
+	if result.Verdict == protocol.OK && len(result.Diagnostics) > 0 {
+		result.Verdict = protocol.Rejected
 	}
-	return box.Run(ctx, limits, protocol.Job{Kind: protocol.Editor, File: cell.Job(cell.Source, "").File, Question: &question}, nil)
+	return result
+}
+
+func (b *Body) filesAbove(cell *Cell) (files []protocol.File) {
+	for _, earlier := range cell.BuildsOn(b.Cells) {
+		files = append(files, earlier.Job(earlier.Source, "").File)
+	}
+	return files
 }
 
 func firstDiagnostic(result protocol.Result) protocol.Diagnostic {

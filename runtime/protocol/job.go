@@ -13,6 +13,8 @@ const (
 	Exam JobKind = "exam"
 	// Editor answers the job's Question about the file and runs nothing.
 	Editor JobKind = "editor"
+	// CompileCell compiles a cell's kernels for cuda or hip, which needs no GPU, and runs nothing.
+	CompileCell JobKind = "compile-cell"
 )
 
 // MaxSourceBytes is the size of the largest file or cell that a runner accepts.

@@ -50,6 +50,8 @@ func (r *runner) run(job *protocol.Job) (result protocol.Result) {
 		unit, err = r.session.Exam(job.File, *job.Driver)
 	case job.Kind == protocol.Cell:
 		return r.cell(job)
+	case job.Kind == protocol.CompileCell:
+		return r.compileCell(job)
 	case job.Kind == protocol.Editor && job.Question != nil:
 		return r.editor(job)
 	default:

@@ -17,10 +17,10 @@ func (r *runner) attachSpace(job *protocol.Job, config *core.Config) *protocol.R
 		return new(failed(fmt.Errorf("a runner of the %s family cannot serve the space %s", r.session.Family, job.Space)))
 	}
 	r.bound, r.session.Family = true, family
-	switch family {
-	case protocol.SimFamily:
+	switch {
+	case family == protocol.SimFamily:
 		return r.attachSimulator(job, config)
-	case protocol.GPUFamily:
+	case family == protocol.GPUFamily && job.Kind != protocol.CompileCell:
 		return r.attachGPU(job, config)
 	}
 	return nil
