@@ -172,6 +172,8 @@ const (
 	HostAccesses  Measure = "host-accesses"
 	BytesToHost   Measure = "bytes-to-host"
 	BytesToDevice Measure = "bytes-to-device"
+	// OverlappingLaunches counts those made while another instance has work pending.
+	OverlappingLaunches Measure = "overlapping-launches"
 	// Copies counts those between memory spaces.
 	Copies Measure = "copies"
 	// MemoryPeak is the most bytes that the answer's own Views take at one time.
@@ -198,7 +200,7 @@ func (b Bound) validate() error {
 	measures := []Measure{Reads, Writes, Atomics, ScatterUpdates, BusiestIteration, SectorsPerRequest, BytesMoved}
 	key := "a measure with a view"
 	if b.View == "" {
-		key, measures = "a measure", append(measures, ScratchReads, Launches, HostAccesses, BytesToHost, BytesToDevice, Copies, MemoryPeak)
+		key, measures = "a measure", append(measures, ScratchReads, Launches, OverlappingLaunches, HostAccesses, BytesToHost, BytesToDevice, Copies, MemoryPeak)
 	}
 	if !isAmount(b.Plus) || b.Times != nil && !isAmount(*b.Times) {
 		return errors.New("times and plus must be numbers that are not negative")

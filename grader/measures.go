@@ -61,6 +61,9 @@ func (t *tally) add(event protocol.Event) {
 
 func (t *tally) addLaunch(launch protocol.Event) {
 	t.totals[exercises.Launches]++
+	if launch.Overlaps {
+		t.totals[exercises.OverlappingLaunches]++
+	}
 	t.totals[exercises.ScratchReads] += launch.ScratchReads
 	for _, access := range launch.Accesses {
 		t.requests += access.Requests
@@ -94,6 +97,8 @@ func describeMeasure(bound exercises.Bound, n float64) string {
 		return "kernels read scratch " + count(n, "time")
 	case exercises.Launches:
 		return "the host launches " + count(n, "kernel")
+	case exercises.OverlappingLaunches:
+		return fmt.Sprintf("the host launches %s while another instance is busy", count(n, "kernel"))
 	case exercises.HostAccesses:
 		return fmt.Sprintf("the host reads or writes %s, outside any kernel", count(n, "element"))
 	case exercises.BytesToHost:

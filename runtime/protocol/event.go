@@ -44,6 +44,8 @@ type Event struct {
 	VectorLength  int        `json:"vectorLength,omitempty"`
 	ScratchReads  int64      `json:"scratchReads,omitempty"`
 	ScratchWrites int64      `json:"scratchWrites,omitempty"`
+	// Overlaps says that another instance had work pending when the launch was made.
+	Overlaps bool `json:"overlaps,omitempty"`
 }
 
 // Access counts the element reads and writes of one allocation.

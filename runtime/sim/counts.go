@@ -233,7 +233,7 @@ func (d *Device) Annotate(event *protocol.Event) {
 		return
 	}
 	event.Policy, event.TeamSize, event.VectorLength = l.grid.kind, l.grid.threads, l.grid.lanes
-	event.Accesses = accessesOf(l.tallies)
+	event.Accesses, event.Overlaps = accessesOf(l.tallies), l.overlaps
 	for _, t := range l.tallies {
 		if t.view.isScratch() {
 			event.ScratchReads, event.ScratchWrites = event.ScratchReads+t.Reads, event.ScratchWrites+t.Writes+t.Atomics

@@ -33,6 +33,7 @@ type operation struct {
 	site         *Site
 	instance     int
 	began, ended time
+	overlaps     bool // with something that was pending on another instance
 	// These are for a launch.
 	grid  *grid
 	turns []turn
@@ -73,6 +74,7 @@ func (d *Device) beginOperation(o *operation) {
 	o.site, o.began, d.fence = d.At.Site, d.now, nil
 	d.operations = append(d.operations, o)
 	d.runOn(o.instance)
+	o.overlaps = d.foreign
 }
 
 func (d *Device) endOperation(o *operation) {
