@@ -1,0 +1,27 @@
+//go:build ignore
+
+package main
+
+import (
+	"stride/runtime/fad"
+	"stride/runtime/par"
+)
+
+// MatVec sets c to Ab, with a thread for each row and a lane for each partial.
+func MatVec(A fad.View2, b, c fad.View1) {
+	m, n, p := A.Extent(0), A.Extent(1), A.Partials()
+	threads := min(4, par.TeamSizeMax())
+	policy := par.TeamPolicy((m+threads-1)/threads, threads).VectorLength(32).ThreadScratch(0, fad.ScratchSize(1, p))
+	par.For("mat-vec", policy, func(team par.Team) {
+		i := team.LeagueRank()*threads + team.TeamRank()
+		if i >= m {
+			return
+		}
+		t := fad.NewScratch(team.ThreadScratch(0), p).Spread(team)
+		fad.Assign(t, fad.Const(0))
+		for j := range n {
+			fad.AddAssign(t, fad.Mul(A.At(i, j), b.At(j)))
+		}
+		fad.Assign(c.At(i).Spread(team), t)
+	})
+}
