@@ -1,11 +1,12 @@
 #include <Kokkos_Core.hpp>
 #include <cstdio>
+#include <string>
 #include <vector>
 
 using Matrix = Kokkos::View<double**>;
 using Vector = Kokkos::View<double*>;
 
-Vector load_vector(const char* label, const std::vector<double>& values) {
+Vector load_vector(const std::string& label, const std::vector<double>& values) {
   Vector v(label, values.size());
   auto mirror = Kokkos::create_mirror_view(v);
   for (size_t i = 0; i < values.size(); ++i) mirror(i) = values[i];
