@@ -27,7 +27,7 @@ lint: node_modules/.package-lock.json
 	npm run --silent lint
 	npm run --silent types
 
-$(BUNDLE): $(wildcard web/editor/*.js) node_modules/.package-lock.json
+$(BUNDLE): $(wildcard web/editor/*) node_modules/.package-lock.json
 	npm run --silent bundle
 
 node_modules/.package-lock.json: package-lock.json
