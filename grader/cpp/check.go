@@ -25,7 +25,7 @@ const (
 // project begins the CMake file. The header is left unoptimised, as are the units, since speed is not being judged.
 const project = `cmake_minimum_required(VERSION 3.16)
 project(course LANGUAGES CXX)
-find_package(Kokkos REQUIRED)
+find_package(Kokkos REQUIRED PATHS ${Kokkos_ROOT} NO_DEFAULT_PATH)
 file(WRITE ${CMAKE_BINARY_DIR}/headers.cpp "")
 add_library(headers OBJECT ${CMAKE_BINARY_DIR}/headers.cpp)
 target_link_libraries(headers PRIVATE Kokkos::kokkos)
