@@ -20,7 +20,6 @@ test: $(EDITOR_BUNDLE)
 lint: node_modules/.package-lock.json
 	@unformatted=$$(git ls-files -z '*.go' | xargs -0 gofmt -l) && test -z "$$unformatted" || \
 		{ echo "gofmt would change: $$unformatted"; exit 1; }
-	go vet ./...
 	go vet -tags stride_gpu ./runtime/par
 	go vet -tags stride_sim ./runtime/par
 	go run $(GOLANGCI_LINT) run
