@@ -77,16 +77,26 @@ func (c *Closure) mayWriteCaptures() bool {
 	})
 }
 
-// Variables lists the variables that a closure captures, or only those that it assigns to.
+// Variables lists the variables that a closure assigns to, or else those whose earlier values it may use.
 func (c *Closure) Variables(assigned bool) (variables []sim.Variable) {
 	if fn := c.function.source; fn != nil && fn.Parent() != nil {
 		for i, variable := range fn.FreeVars {
-			if !assigned || slices.Contains(c.facts().assigned, i) {
+			if !assigned && !overwritten(variable) || assigned && slices.Contains(c.facts().assigned, i) {
 				variables = append(variables, sim.Variable{Name: variable.Name(), Address: c.variable(i)})
 			}
 		}
 	}
 	return variables
+}
+
+// overwritten reports whether a closure assigns to a variable before it does anything else with it.
+func overwritten(variable *ssa.FreeVar) bool {
+	uses := usesOf(variable)
+	if len(uses) == 0 {
+		return false
+	}
+	store, ok := uses[0].Instruction.(*ssa.Store)
+	return ok && store.Addr == variable && store.Block().Index == 0
 }
 
 // A use is an instruction that has a pointer as an operand.

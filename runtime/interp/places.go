@@ -62,6 +62,7 @@ func (l *lowering) callFromPlace(call *ssa.Call) {
 	}
 	var caller, site *sim.Site
 	d, pos := l.m.device, l.pos
+	used, returned := fateOf(call)
 	l.host(func(f *frame) {
 		if f.place.Site != caller {
 			caller, site = f.place.Site, d.Callee(f.place.Site, pos)
@@ -70,11 +71,25 @@ func (l *lowering) callFromPlace(call *ssa.Call) {
 		for _, turns := range loops {
 			path = sim.Mix(path, *reg[uint64](f, turns))
 		}
-		d.At = sim.Place{Site: site, Path: path, InLoop: f.place.InLoop || loops != nil}
+		d.At = sim.Place{Site: site, Path: path, InLoop: f.place.InLoop || loops != nil, ResultUsed: used || returned && f.place.ResultUsed}
 	})
 	if l.callNow(call); libraryName(callee) == "NewUnmanaged2" {
 		l.checkWrapping(call)
 	}
+}
+
+// fateOf says whether a call's result is used by the caller itself, and whether it is returned.
+func fateOf(call *ssa.Call) (used, returned bool) {
+	for _, user := range *call.Referrers() {
+		switch user.(type) {
+		case *ssa.DebugRef:
+		case *ssa.Return:
+			returned = true
+		default:
+			used = true
+		}
+	}
+	return used, returned
 }
 
 func cannotAccess(fn *ssa.Function) bool {

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"go/types"
+	"time"
 	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
@@ -58,10 +59,16 @@ func (m *Machine) watcherOf(fn *ssa.Function, name string) watcher {
 	switch name {
 	case "Fence", "Instance.Fence":
 		return first(d.Fenced)
-	case "NewTimer", "Timer.Reset", "time.Now":
-		return first(d.TimerStarted)
-	case "Timer.Seconds", "time.Since":
-		return first(d.TimerRead)
+	case "NewTimer":
+		return afterwards(func(_ addresses, result unsafe.Pointer) { d.TimerStarted(**(**uint64)(result)) })
+	case "Timer.Reset":
+		return afterwards(func(args addresses, _ unsafe.Pointer) { d.TimerStarted(*argument[*uint64](args, 0)) })
+	case "Timer.Seconds":
+		return afterwards(func(args addresses, _ unsafe.Pointer) { d.TimerRead(*argument[*uint64](args, 0)) })
+	case "time.Now":
+		return afterwards(func(_ addresses, result unsafe.Pointer) { d.TimerStarted(uint64((*time.Time)(result).UnixNano())) })
+	case "time.Since":
+		return afterwards(func(args addresses, _ unsafe.Pointer) { d.TimerRead(uint64(argument[time.Time](args, 0).UnixNano())) })
 	case "InsertResult.Failed", "InsertResult.Success", "InsertResult.Index":
 		return first(d.InsertExamined)
 	case "UnorderedMap.FailedInsert":

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"fmt"
+	"slices"
 	"unsafe"
 
 	"stride/runtime/internal/core"
@@ -19,9 +20,15 @@ const (
 	elementsPerStep = 32 // of a copy or a fill
 	// trialSteps of a launch or a loop show how large the rest will be.
 	trialSteps = 200_000
+	// A launch of heavySteps in the first of manyTurns is taken to recur in the rest, since waiting to see would take seconds.
+	heavySteps, manyTurns = 2_000_000, 10
 )
 
-type budget struct{ spent int }
+type budget struct {
+	spent int
+	// beginning are the long loops of host code that are in their first turn, the outermost first.
+	beginning []*LoopPace
+}
 
 func (d *Device) spend(steps int) {
 	if d.spent += steps; d.spent > maxSteps {
@@ -62,24 +69,42 @@ func (p *pace) check(d *Device, done, units int) {
 	}
 	p.next = 2 * done
 	needed := float64(spent) / float64(done) * float64(units)
-	if left := float64(maxSteps - p.spentBefore); needed > left {
+	turns := 1.0
+	for _, loop := range d.beginning {
+		turns *= float64(loop.turns)
+	}
+	if needed < heavySteps {
+		turns = 1
+	}
+	if left := float64(maxSteps - p.spentBefore); needed*turns > left {
 		l := d.launch
 		iterations := float64(l.grid.iterations)
 		what := fmt.Sprintf("%v would need about %.0f million", l.operation, needed/1e6)
+		if turns > 1 {
+			what += fmt.Sprintf(" in each of %.0f turns of the loop around it", turns)
+		}
 		if p.spentBefore >= 1e6 {
 			what += fmt.Sprintf(", after the %d million so far", p.spentBefore/1e6)
 		}
 		panic(tooLarge(what,
-			fmt.Sprintf("about %.0f such %ss would fit in place of its %.0f, and far fewer will do", iterations*left/needed, l.grid.unitName(), iterations)))
+			fmt.Sprintf("about %.0f such %ss would fit in place of its %.0f, and far fewer will do", iterations*left/needed/turns, l.grid.unitName(), iterations)))
 	}
 }
 
 // LoopPace foresees what a counted loop will cost. It is zero when the loop is entered.
-type LoopPace struct{ spent, rate int }
+type LoopPace struct{ spent, rate, turns int }
 
 // Foresee is told of a loop that has made no turns, or a power of two, and has some left.
 // It refuses the loop if its turns cost about the same, and the rest would not fit.
 func (d *Device) Foresee(p *LoopPace, done, left int) {
+	if d.launch == nil {
+		if at := slices.Index(d.beginning, p); at >= 0 {
+			d.beginning = d.beginning[:at]
+		}
+		if p.turns = left; done == 0 && left >= manyTurns {
+			d.beginning = append(d.beginning, p)
+		}
+	}
 	spent, before := d.spent-p.spent, p.rate
 	if p.spent, p.rate = d.spent, spent/max(1, done/2); done == 0 {
 		p.rate = 0

@@ -26,6 +26,8 @@ type history struct {
 	partials         []partial
 	// outputs counts its writes, and outputsBefore those before its last NestedFor that assigned to variables.
 	outputs, outputsBefore int
+	// ownOutputs counts those that it made outside the ranges that divide the threads.
+	ownOutputs int
 }
 
 // A partial is a variable that the iterations of a NestedFor assigned to, so that each strand's has a part.
@@ -33,6 +35,8 @@ type partial struct {
 	Variable
 	among Group
 	site  *Site
+	// ownOutputs is the strand's count at the time. A later write may have passed the part on.
+	ownOutputs int
 }
 
 // contributions are the atomic additions of the running team, by their paths.
@@ -50,7 +54,9 @@ func (s *strand) note(a *access, address unsafe.Pointer) {
 		s.trail, s.hasData = Mix(s.trail, uint64(uintptr(address))), s.hasData || a.op == Read
 	}
 	if a.op.changes() {
-		s.outputs++
+		if s.outputs++; !s.splitsThreads {
+			s.ownOutputs++
+		}
 	}
 	s.individual = s.individual || a.op >= AtomicLoad && !s.splitsLanes
 }
@@ -58,15 +64,13 @@ func (s *strand) note(a *access, address unsafe.Pointer) {
 // received is told that a group has shared a result, after which its partials may have served their end.
 func (s *strand) received(g Group) {
 	s.hasData, s.partials = true, nil
-	if g.hasThreads() {
-		s.hasTotal, s.knowsSize = true, false
-	}
+	s.hasTotal = s.hasTotal || g.hasThreads()
 }
 
 // repeats reports whether two threads that contribute the same value came by it in the same way.
-// A constant is taken for a count of the threads, and what may have been divided by the team's size for a share.
+// A constant is taken for a count of the threads, and what may depend on the rank or the team's size for a share.
 func (h *history) repeats(other *history) bool {
-	return h.trail == other.trail && h.hasData && !h.individual && !h.guarded && !h.knowsSize && (h.hasTotal || !h.knowsRank)
+	return h.trail == other.trail && h.hasData && !h.individual && !h.guarded && !h.knowsSize && !h.knowsRank
 }
 
 // An updateWatch sees whether a range or a single changes the strand's running value.
@@ -154,7 +158,9 @@ func (d *Device) Adding(address unsafe.Pointer, operand []byte) {
 	if earlier.thread != s.thread {
 		count, who, cure = l.grid.threads, "threads of a team", "every thread runs the code outside nested ranges, so wrap it in team.SinglePerTeam"
 	}
-	if earlier.thread == s.thread && !s.individual || earlier.thread != s.thread && !s.splitsThreads && s.repeats(&earlier.history) {
+	// Threads that use the old value are each drawing a ticket, unless it is room for their team's total that they claim.
+	draws := d.At.ResultUsed && !s.hasTotal
+	if earlier.thread == s.thread && !s.individual || earlier.thread != s.thread && !s.splitsThreads && !draws && s.repeats(&earlier.history) {
 		d.find(d.here(protocol.RepeatedContribution, ""), func() (string, string) {
 			return fmt.Sprintf("all %d %s in %v make this same atomic addition, so it is counted %[1]d times", count, who, l.operation), cure
 		})
@@ -172,7 +178,7 @@ func (d *Device) notePartials(s *strand, r Range, body Body, at Place, outputs i
 	}
 	for _, variable := range body.Captures.Variables(true) {
 		const most = 8
-		if p := (partial{variable, r.Among, at.Site}); !slices.Contains(s.partials, p) {
+		if p := (partial{variable, r.Among, at.Site, s.ownOutputs}); !slices.Contains(s.partials, p) {
 			s.partials = append(s.partials[max(0, len(s.partials)-most):], p)
 		}
 	}
@@ -181,7 +187,7 @@ func (d *Device) notePartials(s *strand, r Range, body Body, at Place, outputs i
 // checkPartials is told of a single that the strand is about to run for a group.
 func (d *Device) checkPartials(s *strand, g Group, body Body) {
 	s.partials = slices.DeleteFunc(s.partials, func(p partial) bool {
-		lost := (g.hasThreads() || p.among.hasLanes()) && slices.Contains(body.Captures.Variables(false), p.Variable)
+		lost := p.ownOutputs == s.ownOutputs && (g.hasThreads() || p.among.hasLanes()) && slices.Contains(body.Captures.Variables(false), p.Variable)
 		if lost {
 			d.reportLostPart(p, "the single"+d.onLine(d.At.Site, p.site))
 		}

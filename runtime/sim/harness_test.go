@@ -76,7 +76,7 @@ func fileAt(path string) protocol.Job { return program(string(must(os.ReadFile(p
 // mainOf is a program with this body, whose lines keep their numbers.
 func mainOf(body string) protocol.Job {
 	imports := `"stride/runtime/par";`
-	for _, path := range []string{"fmt", "time", "stride/runtime/fad"} {
+	for _, path := range []string{"fmt", "math", "time", "stride/runtime/fad"} {
 		if strings.Contains(body, path[strings.LastIndex(path, "/")+1:]+".") {
 			imports += fmt.Sprintf("%q;", path)
 		}

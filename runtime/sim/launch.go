@@ -20,7 +20,7 @@ type Body struct {
 	Compares bool
 	// MayWriteCaptures says that it may change variables of the function around it.
 	MayWriteCaptures bool
-	// Captures lists the variables that it captures, or only those that it certainly assigns to.
+	// Captures lists the variables that it certainly assigns to, or else those whose earlier values it may use.
 	Captures interface {
 		Variables(assigned bool) []Variable
 	}

@@ -26,6 +26,8 @@ type mirroring struct {
 	keptSource, keptSelf *core.Allocation
 	// suspicion is a read of a View that was never filled. It is dropped if the program goes on to write there.
 	suspicion *suspicion
+	// backward is a copy over a Fill, from a Mirror that was never filled. That is a way to clear a View, unless the Mirror is then read for results.
+	backward *suspicion
 	// filled is the last Fill or Realloc, and copied the last DeepCopy to it.
 	filled, copied stamp
 }
@@ -34,6 +36,8 @@ type suspicion struct {
 	cause
 	what, cure string
 }
+
+func (s *suspicion) describe() (what, cure string) { return s.what, s.cure }
 
 // maxRivals bounds the cost of reading a View whose mirrors are made, changed and dropped in a loop.
 const maxRivals = 4
@@ -99,6 +103,10 @@ func (d *Device) compare(v *view, cell int, twin *view, twinCell int, mirror, in
 	if !mirror.aliases && v.lastChange != 0 {
 		return
 	}
+	if s := v.backward; s != nil && twin != into {
+		v.backward = nil
+		d.find(s.cause, s.describe)
+	}
 	newer := twin.changed.get(twinCell)
 	if newer.time() <= v.changed.get(cell).time() {
 		return
@@ -120,7 +128,7 @@ func (d *Device) compare(v *view, cell int, twin *view, twinCell int, mirror, in
 func (d *Device) confirmSuspects() {
 	for _, v := range d.suspects {
 		if s := v.suspicion; s != nil {
-			d.find(s.cause, func() (string, string) { return s.what, s.cure })
+			d.find(s.cause, s.describe)
 		}
 		v.suspicion = nil
 	}
@@ -179,7 +187,7 @@ func (d *Device) reportBackwardCopy(from, to *view, cell int, newer stamp, mirro
 	if mirror.dual {
 		c.kind = protocol.StaleDualView
 	}
-	d.find(c, func() (string, string) {
+	describe := func() (string, string) {
 		what := fmt.Sprintf("this copy overwrites %s with an older value from %v: %s, and that is lost", to.element(cell), from, d.changedBy(to, newer))
 		switch {
 		case mirror.dual:
@@ -190,5 +198,11 @@ func (d *Device) reportBackwardCopy(from, to *view, cell int, newer stamp, mirro
 			return what, "on a CPU a MirrorView is the View itself, and would have been wiped with it, so use Mirror for a copy that must last"
 		}
 		return what, "par.DeepCopy takes its destination first; if the older values are wanted, keep them in a Mirror, since on a CPU a MirrorView is the View itself"
-	})
+	}
+	if from != mirror || mirror.aliases || newer != to.filled {
+		d.find(c, describe)
+	} else if from.backward == nil {
+		what, cure := describe()
+		from.backward = &suspicion{c, what, cure}
+	}
 }

@@ -85,6 +85,12 @@ func TestMistakesAreFoundAndTheirCuresPass(t *testing.T) {
 	}
 }
 
+func TestCorrectProgramsInManyStylesHaveNoFinding(t *testing.T) {
+	for _, file := range archive("styles") {
+		t.Run(file.Name, func(t *testing.T) { sound(t, mainOf(string(file.Data))) })
+	}
+}
+
 func TestTheManualListsEveryKindAndMistake(t *testing.T) {
 	manual := string(must(os.ReadFile("../../docs/simulator.md"))) + string(must(os.ReadFile("../../docs/mistakes.md")))
 	for _, kind := range protocol.FindingKinds() {

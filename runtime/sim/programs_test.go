@@ -87,6 +87,7 @@ func TestLargeProgramsAreRefusedEarly(t *testing.T) {
 		`par.ReduceWith("most", 1e9, par.Max[int](), func(i int, u *int) { *u = max(*u, i) })`:                                  "such iterations would fit",
 		`h := par.NewView1[int8]("h", 1e8, par.HostSpace); for i := range h.Size() { h.Set(i, 1) }`:                             "of its 100000000 turns would fit",
 		`x := par.NewView1[int]("x", 1000); for i := 0; i < 1e6; i += 2 { par.For("step", 1000, func(i int) { x.Set(i, 1) }) }`: "of its 500000 turns would fit",
+		`x := par.NewView1[int]("x", 1e6); for range 100 { par.For("step", 1e6, func(i int) { x.Set(i, x.At(i)+1) }) }`:         "in each of 100 turns",
 		`f := par.NewView0[int]("f"); par.For("wait", 2, func(i int) { for f.Set(i); f.At() == 0; {} })`:                        "a million times and nothing else",
 	} {
 		o := run(mainOf(strings.NewReplacer("1e8", "100_000_000", "1e6", "1_000_000", "1e9", "1_000_000_000").Replace(body)))

@@ -22,6 +22,8 @@ type queues struct {
 	foreign  bool
 	// unwaited counts the operations since the last wait of any kind.
 	unwaited int
+	// lateClocks were started after the last of those, so they time host code and not a launch.
+	lateClocks map[uint64]bool
 	// fence is a Fence after which host code has done nothing that needed it, and fenced the instance that it waited for.
 	fence  *Site
 	fenced int
@@ -84,7 +86,7 @@ func (d *Device) endOperation(o *operation) {
 	o.ended = d.now
 	d.now++
 	d.pending[o.instance]++
-	d.unwaited++
+	d.unwaited, d.lateClocks = d.unwaited+1, nil
 	d.runOn(onHost)
 }
 
@@ -121,11 +123,15 @@ func (d *Device) Wait(instance int) {
 	d.runOn(onHost)
 }
 
-// TimerStarted is told when a clock is read to begin a measurement.
-func (d *Device) TimerStarted() {
+// TimerStarted is told when a clock is read to begin a measurement. Start tells that reading from others.
+func (d *Device) TimerStarted(start uint64) {
 	if d.fence = nil; d.unwaited == 0 {
 		return
 	}
+	if d.spend(1); d.lateClocks == nil {
+		d.lateClocks = map[uint64]bool{}
+	}
+	d.lateClocks[start] = true
 	d.advise(d.here(protocol.EarlyTimer, ""), func() (string, string) {
 		return fmt.Sprintf("the clock is read while %s, so a time measured from here includes that work, and one up to here leaves it out", d.stillRunning()),
 			"call par.Fence() first"
@@ -133,9 +139,9 @@ func (d *Device) TimerStarted() {
 }
 
 // TimerRead is told when the time since some start is read.
-func (d *Device) TimerRead() {
+func (d *Device) TimerRead(start uint64) {
 	d.report.Timed = true
-	if d.fence = nil; d.unwaited == 0 {
+	if d.fence = nil; d.unwaited == 0 || d.lateClocks[start] {
 		return
 	}
 	d.find(d.here(protocol.UnfencedTimer, ""), func() (string, string) {

@@ -98,6 +98,7 @@ func (d *Device) audit(r *Reducer, body Body, units int, rehearsed rehearsed) {
 	}
 	caller := d.At.Site
 	running, alone, got, want := newValue(r.Identity), newValue(r.Identity), newValue(r.Identity), newValue(r.Identity)
+	reversed := newValue(r.Identity) // which differs from want where a tie goes the other way
 	lawful := func(unit int) bool {
 		d.spend(1 + len(running)/elementsPerStep)
 		copy(alone, r.Identity)
@@ -111,16 +112,18 @@ func (d *Device) audit(r *Reducer, body Body, units int, rehearsed rehearsed) {
 		}
 		copy(got, running)
 		copy(want, running)
+		copy(reversed, alone)
 		writes, ok := d.rehearse(func() {
 			rehearsed.run(unit, got)
 			r.join(want, alone)
+			r.join(reversed, running)
 		})
 		switch w := firstDifference(aloneWrites, writes); {
 		case !ok:
 		case w != nil:
 			d.reportLeak(w)
 			return false
-		case !r.agrees(got, want, running, alone):
+		case !r.agreesEitherWay(got, want, reversed, running, alone):
 			d.reportMisuse(r, body, d.storeSite(caller, body), rehearsed.name(unit), running, alone, got, want)
 			return false
 		default:

@@ -86,6 +86,21 @@ func (r *Reducer) format(value []byte) string {
 	return "{" + strings.Join(parts, " ") + "}"
 }
 
+// agreesEitherWay reports whether each element of got is the join of a's and b's, in one order or the other.
+func (r *Reducer) agreesEitherWay(got, ab, ba, a, b []byte) bool {
+	if bytes.Equal(got, ab) {
+		return true
+	}
+	size := int(r.Element.Size())
+	for at := 0; at < len(got); at += size {
+		part := func(value []byte) []byte { return value[at : at+size] }
+		if !r.agrees(part(got), part(ab), part(a), part(b)) && !r.agrees(part(got), part(ba), part(a), part(b)) {
+			return false
+		}
+	}
+	return true
+}
+
 // agrees reports whether got is want, which is the join of a and b, but for rounding and for who wins a tie.
 func (r *Reducer) agrees(got, want, a, b []byte) bool {
 	if bytes.Equal(got, want) {

@@ -28,6 +28,8 @@ type Place struct {
 	Path uint64
 	// InLoop says that an ordinary loop lies between here and the innermost pattern.
 	InLoop bool
+	// ResultUsed says that the program does something with what the call returns.
+	ResultUsed bool
 }
 
 // Mix extends a Path.
