@@ -138,10 +138,15 @@ func (s *Server) join(r *request) error {
 	user, err := s.store.Join(r.ctx, class.ID, r.user.ID, nickname)
 	if err != nil {
 		return err
-	} else if user == r.user.ID {
-		return r.done(classURL(class.ID), "")
+	} else if user != r.user.ID {
+		return s.enter(r, user, classURL(class.ID), "")
 	}
-	return s.enter(r, user, classURL(class.ID), "")
+	if membership, err := s.store.Membership(r.ctx, user, class.ID); err != nil {
+		return err
+	} else if membership.Role == "" {
+		return forbidden("You are on this workshop's roster. Open the link that the trainer has made for you alone.")
+	}
+	return r.done(classURL(class.ID), "")
 }
 
 // sendCourseStamp lets an author's page reload itself when they save.

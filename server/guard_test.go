@@ -46,38 +46,6 @@ func TestThePrintedLinkEndsWithAPassword(t *testing.T) {
 	s.expect(http.StatusForbidden, "GET", link, nil)
 }
 
-func TestAnInstructorCannotInviteThemselvesIntoAnotherAccount(t *testing.T) {
-	s := startSite(t)
-	other := strings.TrimSuffix(s.post("/classes", "name", "Other", "time-zone", "UTC"), "/roster")
-	instructor := s.enrol(classURL1, "instructor", store.Instructor)
-	s.post(other+"/members", "name", "Elsewhere", "login", "elsewhere", "role", "assistant")
-	s.post("/people", "name", "Boss", "login", "boss", "role", "administrator")
-	for _, login := range []string{"elsewhere", "boss", "newcomer", "to-teach", "to-assist"} {
-		instructor.post(classURL1+"/members", "name", "x", "login", login, "role", "student")
-	}
-	links := instructor.expect(http.StatusOK, "POST", classURL1+"/invitations", nil)
-	lacks(t, links, "elsewhere", "boss")
-
-	for login, promote := range map[string]func(){
-		"to-teach":  func() { s.post("/people/"+s.as("to-teach").id, "role", "teacher") },
-		"to-assist": func() { s.post(other+"/members", "name", "x", "login", "to-assist", "role", "assistant") },
-	} {
-		promote()
-		newClient(t, s.base).expect(http.StatusNotFound, "GET", match(t, login+`</td>.*?(/invitations/\w+)`, links), nil)
-	}
-
-	link, newcomer := match(t, `newcomer</td>.*?(/invitations/\w+)`, links), newClient(t, s.base)
-	newcomer.post(link, "password", password)
-	newcomer.expect(http.StatusNotFound, "POST", link, fields("password", password))
-	lacks(t, instructor.expect(http.StatusOK, "POST", classURL1+"/invitations", nil), "newcomer")
-
-	newcomer.post("/account", "name", "Dean", "login", "dean")
-	lacks(t, s.get(classURL1+"/roster"), "Dean", "dean")
-	s.post("/people/"+s.as("newcomer").id, "role", "ordinary", "disabled", "on")
-	newcomer.expect(http.StatusUnauthorized, "GET", "/", nil)
-	newcomer.expect(http.StatusForbidden, "POST", "/sign-in", fields("login", "newcomer", "password", password))
-}
-
 func TestGuessingSlowsOneAccountAndNotTheRoom(t *testing.T) {
 	s := startSite(t)
 	s.post("/account", "name", "A", "login", "neighbour", "password", password)
@@ -137,6 +105,14 @@ func TestHeadersBehindAProxy(t *testing.T) {
 	s.start()
 	response, _ := s.try("GET", strings.TrimPrefix(s.server.StartURL(), "https://stride.example"), nil, "Host", "stride.example", "X-Stride-Form", "1")
 	contains(t, response.Header.Get("Set-Cookie"), "__Host-", "HttpOnly", "SameSite=Lax", "secure")
+	guess := func(from string) int {
+		response, _ := s.try("POST", "/sign-in", fields("login", "victim", "password", "guess"), "X-Forwarded-For", from)
+		return response.StatusCode
+	}
+	eventually(t, "a refusal", func() bool { return guess("192.0.2.1") == http.StatusTooManyRequests })
+	if guess("192.0.2.1, 192.0.2.2") != http.StatusForbidden {
+		t.Error("a stranger's guesses lock out everybody behind the proxy")
+	}
 	policy := response.Header.Get("Content-Security-Policy")
 	contains(t, policy, "default-src 'none'", "script-src 'self';", "frame-ancestors 'none'")
 	lacks(t, policy, "unsafe")

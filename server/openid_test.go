@@ -11,6 +11,7 @@ import (
 
 	"stride/internal/need"
 	"stride/server/auth"
+	"stride/server/store"
 )
 
 // startProvider runs oidc-provider from npm, and returns its issuer.
@@ -62,7 +63,7 @@ func TestSigningInThroughARealProvider(t *testing.T) {
 	s.stop()
 	s.config.OpenID = auth.OpenIDConfig{Issuer: startProvider(t, s.base+openIDCallback), ClientID: "stride", ClientSecret: "a secret", Claim: "email"}
 	s.start()
-	s.post(classURL1+"/members", "name", "Enrolled", "login", "enrolled@example.edu", "role", "student")
+	impostor := s.claim(s.enrol(classURL1, "instructor", store.Instructor).invite(classURL1, "enrolled@example.edu", store.Student))
 	refused := func(login, want string) {
 		t.Helper()
 		c := newClient(t, s.base)
@@ -81,5 +82,7 @@ func TestSigningInThroughARealProvider(t *testing.T) {
 		student.expect(http.StatusForbidden, "GET", callback, nil)
 		student.get(classURL1)
 	}
+	impostor.expect(http.StatusUnauthorized, "GET", "/", nil)
+	impostor.expect(http.StatusForbidden, "POST", "/sign-in", fields("login", "enrolled@example.edu", "password", password))
 	refused("heir-to-the-address:enrolled@example.edu", "No account is open")
 }

@@ -93,7 +93,15 @@ func (s *Server) savePerson(r *request) error {
 	if err := s.store.SetStanding(r.ctx, id, role, f.flag("disabled")); err != nil {
 		return err
 	}
-	return r.done("/people?q="+url.QueryEscape(f.line("q")), "Saved.")
+	user, err := s.store.User(r.ctx, id)
+	if err != nil {
+		return err
+	}
+	flash := "Saved."
+	if !user.Claimed() && user.Login != "" {
+		flash += " This account has no password now. Give its owner a new invitation link, unless they sign in through your institution."
+	}
+	return r.done("/people?q="+url.QueryEscape(f.line("q")), flash)
 }
 
 func (s *Server) invitePerson(r *request) error {

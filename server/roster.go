@@ -156,13 +156,13 @@ func (s *Server) inviteMembers(r *request) error {
 	return s.showInvitations(r, users)
 }
 
-// showInvitations makes links, which cannot be shown again: only their hashes are kept.
+// showInvitations makes links, which cannot be shown again: only their hashes are kept. Outside a class, they replace any password.
 func (s *Server) showInvitations(r *request, users []store.User) error {
 	var ids []store.UserID
 	for _, user := range users {
 		ids = append(ids, user.ID)
 	}
-	tokens, err := s.store.Invite(r.ctx, ids...)
+	tokens, err := s.store.Invite(r.ctx, r.user, r.class.ID, ids...)
 	if err != nil {
 		return err
 	}

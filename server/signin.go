@@ -49,7 +49,7 @@ func (s *Server) start(r *request) error {
 	live := s.startToken != "" && first.Password == s.startPassword && (s.config.Recover || !first.Claimed())
 	switch {
 	case live && equalSecrets(r.Query("token"), s.startToken) && first.Claimed():
-		tokens, err := s.store.Invite(r.ctx, first.ID)
+		tokens, err := s.store.Invite(r.ctx, first, 0, first.ID)
 		if err != nil {
 			return err
 		}
@@ -73,6 +73,10 @@ func (s *Server) showSignIn(r *request) error {
 // guess takes a turn before the password is looked at, so that parallel guesses cannot slip past the limit.
 func (s *Server) guess(r *request, login, hash, password string) (bool, error) {
 	here := login + " " + r.IP()
+	// Behind a proxy everybody has its address. It adds the client's last; forging that gains only the looser limit.
+	if forwarded := r.IPs(); s.config.PublicURL != "" && len(forwarded) > 0 {
+		here = login + " " + clip(forwarded[len(forwarded)-1])
+	}
 	if !s.limits.guesses.Allow(here) || !s.limits.guessesAnywhere.Allow(login) {
 		return false, tooOften("wrong passwords for this account")
 	}
@@ -115,37 +119,6 @@ func (s *Server) newPassword(r *request) (hash string, err error) {
 		return "", invalid("Choose a password of %d to %d characters. A few unrelated words make a good one.", auth.MinPassword, auth.MaxPassword)
 	}
 	return s.hasher.Hash(password), nil
-}
-
-func (s *Server) invited(r *request) (store.User, error) {
-	user, err := s.store.Invited(r.ctx, r.Params("token"))
-	if errors.Is(err, store.ErrNotFound) {
-		err = fiber.NewError(fiber.StatusNotFound, "This invitation has been used, or has run out. Sign in, or ask for a new one.")
-	}
-	return user, err
-}
-
-func (s *Server) showInvitation(r *request) error {
-	user, err := s.invited(r)
-	if err != nil {
-		return err
-	}
-	return r.show(web.Invitation{Frame: r.frame("", "Choose a password"), For: user})
-}
-
-func (s *Server) acceptInvitation(r *request) error {
-	user, err := s.invited(r)
-	if err != nil {
-		return err
-	}
-	hash, err := s.newPassword(r)
-	if err != nil {
-		return err
-	}
-	if err := s.store.Accept(r.ctx, r.Params("token"), hash); err != nil {
-		return err
-	}
-	return s.enter(r, user.ID, "/", "Welcome. From now on, sign in as "+user.Login+".")
 }
 
 const (

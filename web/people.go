@@ -13,10 +13,10 @@ type SignIn struct {
 	OpenID, Fresh bool
 }
 
-// Invitation is where somebody chooses their password.
+// Invitation is where somebody chooses their password, or gives it to enter another class.
 type Invitation struct {
 	Frame
-	For store.User
+	For store.Invitation
 }
 
 // Join is where somebody chooses their nickname for a workshop.

@@ -54,7 +54,8 @@ type Member struct {
 	StudentID string
 	Username  string
 	Section   string
-	Claimed   bool
+	// Claimed says that they can sign in, and enter this class.
+	Claimed bool
 }
 
 // Membership is a class with one user's role in it, which is empty if they have none.
@@ -64,7 +65,8 @@ type Membership struct {
 }
 
 const selectMemberships = `
-	SELECT c.*, COALESCE(m.role, '') AS role FROM classes c LEFT JOIN members m ON m.class_id = c.id AND m.user_id = $1`
+	SELECT c.*, COALESCE(m.role, '') AS role FROM classes c
+	LEFT JOIN members m ON m.class_id = c.id AND m.user_id = $1 AND ` + admitted
 
 // Membership returns a class and a user's role in it.
 func (s *Store) Membership(ctx context.Context, user UserID, class ClassID) (Membership, error) {
@@ -97,7 +99,7 @@ func (s *Store) SaveClass(ctx context.Context, class Class) error {
 }
 
 const selectMembers = `
-	SELECT m.user_id, m.role, m.name, m.student_id, m.username, m.section, u.login, (u.password <> '' OR u.subject <> '') AS claimed
+	SELECT m.user_id, m.role, m.name, m.student_id, m.username, m.section, u.login, NOT ` + unclaimed + ` AND ` + admitted + ` AS claimed
 	FROM members m JOIN users u ON u.id = m.user_id WHERE m.class_id = $1`
 
 // Members lists a class by name.
@@ -141,7 +143,7 @@ func (s *Store) Enrol(ctx context.Context, by Author, members []Member, leaving 
 				return err
 			}
 			if m.Role.Staff() {
-				if err := errors.Join(endInvitations(c, m.UserID), by.log(c, "", m.UserID, "Given the role of %s", m.Role)); err != nil {
+				if err := by.log(c, "", m.UserID, "Given the role of %s", m.Role); err != nil {
 					return err
 				}
 			}
@@ -174,7 +176,7 @@ func (s *Store) Workshop(ctx context.Context, code string) (Class, error) {
 func (s *Store) Join(ctx context.Context, class ClassID, user UserID, nickname string) (UserID, error) {
 	err := s.write(ctx, func(c conn) error {
 		if _, err := member(c, class, user); !errors.Is(err, ErrNotFound) {
-			return err
+			return err // everybody has this link, so it admits nobody to a place on the roster
 		}
 		count, err := one[struct{ Members, Namesakes int }](c, `
 			SELECT count(*) AS members, count(CASE WHEN lower(name) = lower($2) THEN 1 END) AS namesakes
@@ -191,7 +193,7 @@ func (s *Store) Join(ctx context.Context, class ClassID, user UserID, nickname s
 				return err
 			}
 		}
-		return putMember(c, class, Member{UserID: user, Role: Student, Name: nickname})
+		return errors.Join(putMember(c, class, Member{UserID: user, Role: Student, Name: nickname}), admit(c, user, class))
 	})
 	return user, err
 }

@@ -65,7 +65,7 @@ func TestTokensRunOut(t *testing.T) {
 	s, ctx := open(t, t.TempDir()), t.Context()
 	session, err := s.StartSession(ctx, FirstAdministrator, time.Now().Add(-time.Second))
 	check(t, err)
-	invitations, err := s.Invite(ctx, FirstAdministrator)
+	invitations, err := s.Invite(ctx, User{Role: Administrator}, 0, FirstAdministrator)
 	check(t, err)
 	check(t, s.read(ctx).exec(`UPDATE invitations SET expires = 1`))
 	if _, err := s.SessionUser(ctx, session); !errors.Is(err, ErrNotFound) || !errors.Is(s.Accept(ctx, invitations[0], "x"), ErrNotFound) {

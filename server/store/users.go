@@ -108,19 +108,24 @@ func (s *Store) Rename(ctx context.Context, id UserID, login, name string) error
 	})
 }
 
-// SetStanding changes a user's role, and whether they may sign in.
+// SetStanding changes a user's role, and whether they may sign in. It ends their invitations, whose
+// maker may not have had that role; a rise also ends a password that an instructor's link has set.
 func (s *Store) SetStanding(ctx context.Context, id UserID, role SiteRole, disabled bool) error {
 	if id == FirstAdministrator && (role != Administrator || disabled) {
 		return Refusal("The first administrator stays one, so that the server can always be recovered.")
 	}
 	return s.write(ctx, func(c conn) error {
-		return errors.Join(
+		err := errors.Join(
 			c.mustChange(`UPDATE users SET role = $1, disabled = $2 WHERE id = $3 AND role <> $4`, role, disabled, id, Guest),
 			endInvitations(c, id))
+		if err != nil || role == Ordinary {
+			return err
+		}
+		return unconfine(c, id)
 	})
 }
 
-// SetPassword stores a hash, and ends the user's sessions and invitations.
+// SetPassword stores a hash, and ends the user's sessions and their links to a new password.
 func (s *Store) SetPassword(ctx context.Context, id UserID, hash string) error {
 	return s.write(ctx, func(c conn) error { return setPassword(c, id, hash) })
 }
@@ -129,7 +134,7 @@ func setPassword(c conn, id UserID, hash string) error {
 	return errors.Join(
 		c.mustChange(`UPDATE users SET password = $1 WHERE id = $2`, hash, id),
 		c.exec(`DELETE FROM sessions WHERE user_id = $1`, id),
-		endInvitations(c, id))
+		c.exec(`DELETE FROM invitations WHERE user_id = $1 AND class_id = 0`, id))
 }
 
 // UserBySubject finds whom an OpenID provider vouches for. At their first visit it ties the subject to
@@ -144,7 +149,7 @@ func (s *Store) UserBySubject(ctx context.Context, subject, login string) (user 
 		}
 		return errors.Join(
 			c.mustChange(`UPDATE users SET subject = $1 WHERE id = $2 AND subject = ''`, subject, user.ID),
-			endInvitations(c, user.ID))
+			endInvitations(c, user.ID), unconfine(c, user.ID))
 	})
 	return user, err
 }

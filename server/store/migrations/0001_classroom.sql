@@ -30,6 +30,8 @@ CREATE INDEX sessions_by_user ON sessions (user_id);
 CREATE TABLE invitations (
     token_hash BLOB PRIMARY KEY,
     user_id    BIGINT NOT NULL REFERENCES users (id),
+    class_id   BIGINT NOT NULL, -- 0 for a link that replaces any password
+    trusted    BOOLEAN NOT NULL, -- an administrator made it
     expires    BIGINT NOT NULL
 );
 
@@ -55,6 +57,13 @@ CREATE TABLE members (
 );
 CREATE INDEX members_by_user ON members (user_id);
 INSERT INTO members (class_id, user_id, role, name) VALUES (1, 1, 'instructor', 'Administrator');
+
+-- An account with rows here enters only these classes. One with none enters all of its own.
+CREATE TABLE admissions (
+    user_id  BIGINT NOT NULL REFERENCES users (id),
+    class_id BIGINT NOT NULL REFERENCES classes (id),
+    PRIMARY KEY (user_id, class_id)
+);
 
 CREATE TABLE assignments (
     class_id      BIGINT NOT NULL REFERENCES classes (id),
