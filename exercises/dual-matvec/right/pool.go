@@ -1,6 +1,6 @@
 //go:build ignore
 
-// Borrows the temporary from a pool, in teams of one thread.
+// Borrows the temporaries from pools, in teams of one thread, and makes two passes over the row.
 package main
 
 import (
@@ -8,21 +8,26 @@ import (
 	"stride/runtime/par"
 )
 
-func MatVec(A fad.View2, b, c fad.View1) {
+func Means(A fad.View2, b, c fad.View1) {
 	m, n, p := A.Extent(0), A.Extent(1), A.Partials()
 	threads := 1
 	policy := par.TeamPolicy((m+threads-1)/threads, threads).VectorLength(32)
-	pool := fad.NewPool("temporaries", m+1, p)
-	par.For("mat-vec", policy, func(team par.Team) {
+	products, weights := fad.NewPool("products", par.Auto, p), fad.NewPool("weights", par.Auto, p)
+	par.For("means", policy, func(team par.Team) {
 		i := team.LeagueRank()*threads + team.TeamRank()
 		if i >= m {
 			return
 		}
-		pool.BorrowSpread(team, func(t fad.Spread) {
-			for j := range n {
-				fad.AddAssign(t, fad.Mul(A.At(i, j), b.At(j)))
-			}
-			fad.Assign(c.At(i).Spread(team), t)
+		products.BorrowSpread(team, func(product fad.Spread) {
+			weights.BorrowSpread(team, func(weight fad.Spread) {
+				for j := range n {
+					fad.AddAssign(product, fad.Mul(A.At(i, j), b.At(j)))
+				}
+				for j := range n {
+					fad.AddAssign(weight, A.At(i, j))
+				}
+				fad.Assign(c.At(i).Spread(team), fad.Div(product, weight))
+			})
 		})
 	})
 }
