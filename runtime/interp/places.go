@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -63,6 +64,7 @@ func (l *lowering) callFromPlace(call *ssa.Call) {
 	var caller, site *sim.Site
 	d, pos := l.m.device, l.pos
 	used, returned := fateOf(call)
+	storesBack := isStoreOfLoad(call)
 	l.host(func(f *frame) {
 		if f.place.Site != caller {
 			caller, site = f.place.Site, d.Callee(f.place.Site, pos)
@@ -71,7 +73,10 @@ func (l *lowering) callFromPlace(call *ssa.Call) {
 		for _, turns := range loops {
 			path = sim.Mix(path, *reg[uint64](f, turns))
 		}
-		d.At = sim.Place{Site: site, Path: path, InLoop: f.place.InLoop || loops != nil, ResultUsed: used || returned && f.place.ResultUsed}
+		d.At = sim.Place{
+			Site: site, Path: path, InLoop: f.place.InLoop || loops != nil,
+			ResultUsed: used || returned && f.place.ResultUsed, StoresBack: storesBack || f.place.StoresBack,
+		}
 	})
 	if l.callNow(call); libraryName(callee) == "NewUnmanaged2" {
 		l.checkWrapping(call)
@@ -90,6 +95,23 @@ func fateOf(call *ssa.Call) (used, returned bool) {
 		}
 	}
 	return used, returned
+}
+
+// isStoreOfLoad recognises v.Set(i, v.At(j)+x) on an atomic View, and the same with AtomicStore and AtomicLoad.
+func isStoreOfLoad(call *ssa.Call) bool {
+	is := func(value ssa.Value, function, method string) bool {
+		call, ok := value.(*ssa.Call)
+		if !ok {
+			return false
+		}
+		name := libraryName(call.Call.StaticCallee())
+		return name == function || strings.HasPrefix(name, "AtomicView") && strings.HasSuffix(name, method)
+	}
+	if !is(call, "AtomicStore", ".Set") {
+		return false
+	}
+	sum, ok := call.Call.Args[len(call.Call.Args)-1].(*ssa.BinOp)
+	return ok && (is(sum.X, "AtomicLoad", ".At") || is(sum.Y, "AtomicLoad", ".At"))
 }
 
 func cannotAccess(fn *ssa.Function) bool {

@@ -18,7 +18,7 @@ type watcher func(args addresses, result unsafe.Pointer, run func())
 
 // watched gives a function of the library that tells the simulated GPU what it means, or nil if it need not.
 func (m *Machine) watched(fn *ssa.Function, name string) callable {
-	if intrinsic.Package(fn) == "time" && fn.Signature.Recv() == nil {
+	if intrinsic.Package(fn) == "time" && (fn.Signature.Recv() == nil || fn.Signature.Recv().Type().String() == "time.Time") {
 		name = "time." + fn.Name()
 	}
 	watch := m.watcherOf(fn, name)
@@ -66,9 +66,11 @@ func (m *Machine) watcherOf(fn *ssa.Function, name string) watcher {
 	case "Timer.Seconds":
 		return afterwards(func(args addresses, _ unsafe.Pointer) { d.TimerRead(*argument[*uint64](args, 0)) })
 	case "time.Now":
-		return afterwards(func(_ addresses, result unsafe.Pointer) { d.TimerStarted(uint64((*time.Time)(result).UnixNano())) })
+		return afterwards(func(_ addresses, result unsafe.Pointer) { d.TimerStarted(readingAt(result)) })
 	case "time.Since":
-		return afterwards(func(args addresses, _ unsafe.Pointer) { d.TimerRead(uint64(argument[time.Time](args, 0).UnixNano())) })
+		return afterwards(func(args addresses, _ unsafe.Pointer) { d.TimerRead(readingAt(args[0])) })
+	case "time.Sub":
+		return afterwards(func(args addresses, _ unsafe.Pointer) { d.ClocksCompared(readingAt(args[1]), readingAt(args[0])) })
 	case "InsertResult.Failed", "InsertResult.Success", "InsertResult.Index":
 		return first(d.InsertExamined)
 	case "UnorderedMap.FailedInsert":
@@ -120,6 +122,8 @@ func (m *Machine) watcherOf(fn *ssa.Function, name string) watcher {
 	}
 	return nil
 }
+
+func readingAt(clock unsafe.Pointer) uint64 { return uint64((*time.Time)(clock).UnixNano()) }
 
 func offsetOf(t types.Type, name string) int64 {
 	fields := t.Underlying().(*types.Struct)

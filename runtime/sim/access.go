@@ -103,6 +103,9 @@ func (d *Device) kernelAccess(a *access, address unsafe.Pointer) {
 	if a.op == AtomicLoad || a.op == Swap {
 		d.acquire(address)
 	}
+	if a.op >= AtomicLoad {
+		d.checkStoreBack(a, address)
+	}
 	if l.scattering {
 		a.view.scattered = d.At.Site
 	}

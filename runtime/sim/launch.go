@@ -58,6 +58,9 @@ type launch struct {
 	}
 	// loaded is the element that the strand has just loaded, so that the swap which completes an update is not counted again.
 	loaded unsafe.Pointer
+	// peeked is the element of the last atomic load, and mayHoldLock says that this iteration or team has made an atomic update.
+	peeked      unsafe.Pointer
+	mayHoldLock bool
 	// scattering says that the strand is updating through a ScatterView, and scatters that some strand has.
 	scattering, scatters bool
 	// conflict is the last that was reported.
@@ -126,6 +129,7 @@ func (d *Device) eachIteration(iterate func(index unsafe.Pointer)) {
 func (d *Device) beginUnit(strand int) {
 	d.switchTo(strand)
 	d.launch.position, d.launch.acquired = positionAt(d.now), nil
+	d.launch.peeked, d.launch.mayHoldLock = nil, false
 }
 
 // switchTo ticks the clock, and notes whose time it is.

@@ -150,6 +150,13 @@ func (d *Device) TimerRead(start uint64) {
 	})
 }
 
+// ClocksCompared is told when one reading of the clock is subtracted from another.
+func (d *Device) ClocksCompared(start, end uint64) {
+	if d.lateClocks[end] {
+		d.TimerRead(start)
+	}
+}
+
 func (d *Device) stillRunning() string {
 	last := d.operations[len(d.operations)-1]
 	text := fmt.Sprintf("%v%s may still be running", last, d.onLine(last.site, d.At.Site))

@@ -1,10 +1,12 @@
 package sim
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
+	"unsafe"
 
 	"stride/runtime/protocol"
 )
@@ -83,6 +85,27 @@ func (d *Device) cureForRace(kind protocol.FindingKind, a *access, op Op, theirs
 		return "give each iteration elements of its own, or combine the values with a reduction or an atomic operation"
 	}
 	return "read from one View and write to another, or split the work into two kernels"
+}
+
+// checkStoreBack is told of each atomic access. It finds an update made of a load and a store, between which another strand's may come.
+func (d *Device) checkStoreBack(a *access, address unsafe.Pointer) {
+	l := d.launch
+	switch {
+	case !d.At.StoresBack && a.op == AtomicLoad:
+		l.peeked = address
+	case !d.At.StoresBack:
+		l.mayHoldLock = true
+	case a.op == Swap && l.peeked == address && !l.mayHoldLock:
+		other := a.view.atomics.get(a.cell).update
+		if other.time() < l.began || !d.apart(a.view, other) || bytes.Equal(a.value, a.view.value(a.cell)) {
+			return
+		}
+		d.find(d.here(protocol.DataRace, a.view.label), func() (string, string) {
+			return fmt.Sprintf("data race in %v: %s reads %s and then writes it, and %s updates it%s, which may come between the two and be lost", l.operation,
+					l.grid.name(l.strandID), a.view.element(a.cell), l.grid.name(l.strandAt(other.time())), d.onLine(d.siteOf(other), d.At.Site)),
+				"the read and the write are each atomic, but the pair is not, so use one operation, such as par.AtomicAdd or an atomic View's Add"
+		})
+	}
 }
 
 // reportPending tells of an access that conflicts with a launch or a copy which nothing has waited for.

@@ -144,9 +144,12 @@ func (d *Device) audit(r *Reducer, body Body, units int, rehearsed rehearsed) {
 	// The first to contribute has yet to meet a running value. With rising data, only it shows that a maximum is overwritten.
 	if first >= 0 && units > 1 {
 		lawful(first)
-	} else if first < 0 && units > 0 && r.IsSum { // a product under a sum stays 0
-		r.setToOne(running)
-		lawful(units - 1)
+	} else if first < 0 && units > 0 {
+		for _, probe := range r.probes() {
+			if copy(running, probe); !lawful(units - 1) {
+				return
+			}
+		}
 	}
 }
 

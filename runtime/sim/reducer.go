@@ -31,11 +31,25 @@ func (r *Reducer) join(into, other []byte) {
 	}
 }
 
-// setToOne is for a sum of real numbers.
-func (r *Reducer) setToOne(value []byte) {
-	if t := realType(r.Element.Kind()); t != nil {
-		reflect.NewAt(t, addressOf(value)).Elem().Set(reflect.ValueOf(1).Convert(t))
+// probes are running values for a body that never leaves the identity, as a product under a sum or a minimum under Max does not.
+// Only for a sum or an extreme of real numbers is every value known to be a fair one.
+func (r *Reducer) probes() [][]byte {
+	t := realType(r.Element.Kind())
+	if t == nil {
+		return nil
 	}
+	valueOf := func(number any) []byte {
+		value := newValue(r.Identity)
+		reflect.NewAt(t, addressOf(value)).Elem().Set(reflect.ValueOf(number).Convert(t))
+		return value
+	}
+	switch identity := reflect.NewAt(t, addressOf(r.Identity)).Elem().Convert(reflect.TypeFor[float64]()).Float(); {
+	case r.IsSum:
+		return [][]byte{valueOf(1)}
+	case math.Abs(identity) >= math.MaxInt32:
+		return [][]byte{valueOf(1), valueOf(1_000_000_000), valueOf(-1_000_000_000)}
+	}
+	return nil
 }
 
 // newValue is a copy that is aligned for any type.
