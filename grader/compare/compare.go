@@ -129,6 +129,9 @@ func Compare(before, after Case, options Options) (*Report, error) {
 	}
 	r.summarise()
 	r.warn(before, after, options.Expected)
+	if options.Groups != nil && !slices.ContainsFunc(oldNames, func(name string) bool { return options.Groups.ruleFor(name) >= 0 }) {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("No line of the file of groups matches a test, such as %s. Each line has a test's name first, and then its group.", oldNames[0]))
+	}
 	return r, nil
 }
 

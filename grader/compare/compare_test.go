@@ -169,3 +169,18 @@ func TestGroups(t *testing.T) {
 		}
 	}
 }
+
+func TestGroupsThatMatchNothingAreWarnedOf(t *testing.T) {
+	file, err := results.Parse("a.json", []byte(`{"benchmarks": [{"name": "sort/8", "real_time": 1, "cpu_time": 1, "time_unit": "ns"}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	side := NewCase([]*results.File{file})
+	for text, want := range map[string]bool{"sort,ordering": false, "ordering,sort": true} {
+		groups, _ := ParseGroups("g.csv", []byte(text))
+		report, err := Compare(side, side, Options{Groups: groups})
+		if err != nil || strings.Contains(strings.Join(report.Warnings, ""), "file of groups") != want {
+			t.Errorf("%q: got %+v, %v", text, report, err)
+		}
+	}
+}

@@ -50,12 +50,14 @@ func ParseGroups(name string, data []byte) (groups Groups, err error) {
 	}
 }
 
+func (g Groups) ruleFor(test string) int {
+	return slices.IndexFunc(g, func(r rule) bool { return r.pattern.MatchString(test) })
+}
+
 // Of gives a test's group.
 func (g Groups) Of(test string) string {
-	for _, rule := range g {
-		if rule.pattern.MatchString(test) {
-			return rule.group
-		}
+	if at := g.ruleFor(test); at >= 0 {
+		return g[at].group
 	}
 	family, _, _ := strings.Cut(test, "/")
 	return family

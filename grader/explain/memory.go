@@ -55,7 +55,7 @@ func Peaks(peak *protocol.MemoryPeak) (tables []protocol.Table) {
 		}
 		if space.AtMost > space.Bytes {
 			table.Title = fmt.Sprintf("%s peak: at least %s, in these Views", space.Space, exactSize(space.Bytes))
-			table.Notes = append(table.Notes, fmt.Sprintf("So many Views were made that the later ones were not checked; the peak is at most %d bytes. "+
+			table.Notes = append(table.Notes, fmt.Sprintf("So many Views were made that only some of the later ones were checked; the peak is at most %d bytes. "+
 				"A longer --timeout lets stride run check more.", space.AtMost))
 		}
 		tables = append(tables, table)

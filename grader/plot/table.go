@@ -72,7 +72,7 @@ func ChartTable(chart protocol.Chart) protocol.Table {
 	rows := map[float64][]string{}
 	for _, series := range chart.Series {
 		if series.Guide && len(series.Points) > 0 {
-			table.Notes = append(table.Notes, describe(chart, series, series.Points[len(series.Points)-1]))
+			table.Notes = append(table.Notes, describeGuide(chart, series))
 			continue
 		}
 		for _, point := range series.Points {
@@ -91,6 +91,15 @@ func ChartTable(chart protocol.Chart) protocol.Table {
 		table.Rows = append(table.Rows, rows[x][:len(table.Columns)])
 	}
 	return table
+}
+
+// describeGuide gives a level guide's height, and where any other ends.
+func describeGuide(chart protocol.Chart, guide protocol.Series) string {
+	last := guide.Points[len(guide.Points)-1]
+	if len(guide.Points) == 2 && guide.Points[0].Y == last.Y {
+		return fmt.Sprintf("%s: %s %s", label(guide.Name), Value(last), unitOf(chart.YLabel))
+	}
+	return describe(chart, guide, last)
 }
 
 // ShowChart makes a Display of a chart.

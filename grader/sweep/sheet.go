@@ -140,7 +140,9 @@ func (s *sheet) scaling(marks []mark) {
 func (s *sheet) roofline(marks []mark) {
 	for _, m := range marks {
 		if flops, bytes := m.Values(results.FlopsPerSecond), m.Values(results.BytesPerSecond); flops.Median() > 0 && bytes.Median() > 0 {
-			point, size := pointOf(flops.Median()/bytes.Median(), flops, billions), m.firstSize()
+			// Rounding drops the division's error, which would give equal intensities rows of their own in the table.
+			intensity := float64(float32(flops.Median() / bytes.Median()))
+			point, size := pointOf(intensity, flops, billions), m.firstSize()
 			point.Note = strings.TrimSpace(size + " " + m.value(size))
 			s.add(m, m.curve(size), point)
 		}

@@ -15,6 +15,8 @@ const (
 	maxSteps       = 1500
 	// alwaysChecked is the size of a View that takes about as long to make as a collection does.
 	alwaysChecked = 16 << 20
+	// fewestUnchecked Views are made between collections, once patience has run out.
+	fewestUnchecked = 64
 	// sweepEvery spaces the timeline's searches for dead Views between allocations, in seconds.
 	sweepEvery = 0.02
 )
@@ -22,7 +24,7 @@ const (
 // Memory follows each space's total for the high-water mark and the timeline.
 //
 // A View is found dead only by a collection, which takes milliseconds. So Memory asks for one
-// before each allocation that would set a peak, for as long as its patience lasts.
+// before each allocation that would set a peak, for as long as its patience lasts. After that it asks ever more seldom.
 type Memory struct {
 	ledger *Ledger
 	locate Locator
@@ -30,6 +32,9 @@ type Memory struct {
 	patience, reserve time.Duration
 	// exact says that dead Views were freed just before the allocation that is under way.
 	exact bool
+	// made counts the Views, unchecked those since the last collection, and largest is the size of the largest.
+	made, unchecked int
+	largest         int64
 
 	total int64
 	peaks map[string]*peak
@@ -71,7 +76,10 @@ func (m *Memory) peak(space string) *peak {
 // BeforeAllocation is the hook of that name.
 func (m *Memory) BeforeAllocation(space string, bytes int64) {
 	setsPeak := m.ledger.totals[space]+bytes > m.peak(space).bytes || m.ledger.total+bytes > m.total
-	if m.exact = setsPeak && (m.patience > 0 || bytes >= alwaysChecked) || m.timeline != nil && m.patience > m.reserve; m.exact {
+	// These are rare enough to need no patience, since each asks for growth by an eighth.
+	telling := bytes >= alwaysChecked || bytes > m.largest+m.largest/8 || m.unchecked >= max(fewestUnchecked, m.made/8)
+	m.made, m.unchecked, m.largest = m.made+1, m.unchecked+1, max(m.largest, bytes)
+	if m.exact = setsPeak && (m.patience > 0 || telling) || m.timeline != nil && m.patience > m.reserve; m.exact {
 		m.collect()
 	}
 }
@@ -81,7 +89,7 @@ func (m *Memory) collect() {
 	start := time.Now()
 	core.Observing(core.Collect)
 	m.patience -= time.Since(start)
-	m.lastSweep = core.Now()
+	m.lastSweep, m.unchecked = core.Now(), 0
 }
 
 // BeforeWork lets the timeline show a View's death by the next launch or copy.

@@ -80,6 +80,25 @@ func TestWithoutPatienceThePeakIsARange(t *testing.T) {
 	}
 }
 
+func TestWithoutPatienceALargerViewAndSteadyGrowthAreStillSeen(t *testing.T) {
+	memory := attachMemory(t, time.Nanosecond, false)
+	for range 500 {
+		par.NewView1[byte]("brief", 100)
+	}
+	par.NewView1[byte]("large", 10_000)
+	if space := memory.Peak().Spaces[0]; space.Bytes != 10_000 || space.AtMost != 10_000 {
+		t.Errorf("after a larger View, got %+v", space)
+	}
+	var kept []par.View1[byte]
+	for range 5000 {
+		kept = append(kept, par.NewView1[byte]("kept", 100))
+	}
+	if space := memory.Peak().Spaces[0]; space.Bytes < 430_000 || space.AtMost != int64(100*len(kept)) {
+		t.Errorf("after growth, got %+v", space)
+	}
+	runtime.KeepAlive(kept)
+}
+
 func TestSpacesPeakApartAndAThinnedTimelineKeepsThePeaks(t *testing.T) {
 	memory := tools.NewMemory(&tools.Ledger{}, nowhere, 0, true)
 	for id := 1; id <= 20_000; id++ {
