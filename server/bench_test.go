@@ -21,7 +21,7 @@ func kernelCell(factor int) string {
 func plainCell(n int) string { return fmt.Sprintf("x := %d\nfmt.Println(x * 2)\nv.At(0) + 1", n) }
 
 func startBench(b *testing.B) *site {
-	s := startSite(b)
+	s := startSite(b, withKernelCache(b, b.TempDir()))
 	s.http.Transport = &http.Transport{} // a browser keeps its connection
 	s.needCompiler()
 	s.run(protocol.OK, firstCellURL, benchSetUp)

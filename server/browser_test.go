@@ -106,18 +106,43 @@ func TestBrowserLosesNoWork(t *testing.T) {
 
 func TestBrowserForgetsAnEditThatWasTakenBack(t *testing.T) {
 	const cell = "go-basics"
-	withEachEditor(t, func(t *testing.T, b *tab) {
-		b.visit(lessonURL)
-		b.write(cell, "// my work")
-		b.see("#save-state", "Saved")
-		// Without timers, no save can come between the slip and its undoing.
-		b.eval(`(setTimeout = () => 0, Array.from({length: 10000}, (_, id) => clearInterval(id)).length)`)
-		b.write(cell, "x")
-		b.write(cell, "// my work")
-		b.see("#save-state", "Saved")
-		b.visit(lessonURL)
-		if got := b.eval(`(e => e.value ?? e.innerText)(document.querySelector(%s))`, in(cell, editor)); got != "// my work" {
-			t.Errorf("after a reload the cell holds %q", got)
-		}
-	})
+	b := administratorsTab(t, startSite(t))
+	b.visit(lessonURL)
+	b.write(cell, "// my work")
+	b.see("#save-state", "Saved")
+	// Without timers, no save can come between the slip and its undoing.
+	b.eval(`(setTimeout = () => 0, Array.from({length: 10000}, (_, id) => clearInterval(id)).length)`)
+	b.write(cell, "x")
+	b.write(cell, "// my work")
+	b.see("#save-state", "Saved")
+	b.visit(lessonURL)
+	if got := b.eval(`(e => e.value ?? e.innerText)(document.querySelector(%s))`, in(cell, editor)); got != "// my work" {
+		t.Errorf("after a reload the cell holds %q", got)
+	}
+}
+
+func TestBrowserOwnsUpToASilentConnection(t *testing.T) {
+	b := administratorsTab(t, startSite(t))
+	b.visit(exerciseURL)
+	b.fill("#space", "sim")
+	b.eval(`document.querySelector("#space").dispatchEvent(new Event("change"))`)
+	// Requests now get no answer, and the test decides when their time is up.
+	b.eval(`(window.clock = new AbortController(), AbortSignal.timeout = () => clock.signal, window.realFetch = fetch,
+		window.fetch = (_, {signal}) => new Promise((_, fail) => signal?.aborted ? fail() : signal?.addEventListener("abort", fail)), 0)`)
+	b.write("answer", "package main")
+	b.click("[data-action=check]")
+	b.click("[data-action=submit]")
+	b.see(".notice", "This was not submitted")
+	b.see("#save-state", "Saving")
+	b.eval(`clock.abort()`)
+	b.see("#save-state", "Not saved")
+	b.eval(`(window.clock = new AbortController(), window.fetch = realFetch, 0)`)
+	b.click("[data-action=submit]")
+	b.see(".attempt", "Attempt 1")
+	b.see("#save-state", "Saved")
+
+	b.visit(lessonURL)
+	if space := b.eval(`document.querySelector("#space").value`); space != "threads" {
+		t.Errorf("the exercise's choice of space has put a lesson on %s", space)
+	}
 }

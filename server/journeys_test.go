@@ -220,7 +220,7 @@ func answerAndPromote(b *tab) {
 func TestBrowserGuestJourney(t *testing.T) {
 	s := startBundledSite(t)
 	live := s.post("/classes", "kind", "workshop", "name", "GPU day", "time-zone", "UTC")
-	guest, trainer := startBrowser(t, s), startBrowser(t, s).become(s.client)
+	guest, trainer := startBrowser(t, s), startSecondBrowser(t, s).become(s.client)
 	trainer.visit(live)
 	guest.visit(strings.TrimPrefix(trainer.eval(`document.querySelector(".join-link").innerText`), s.base))
 	guest.audit("join")

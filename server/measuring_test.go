@@ -15,7 +15,7 @@ par.Benchmark("read", par.Cost{Bytes: 8 * rows}, func() {
 func TestBrowserSweepsComparesAndShowsTools(t *testing.T) {
 	const cell = "go-basics"
 	const imports = "import \"stride/runtime/par\"\n"
-	b := startBrowser(t, startSite(t)).administer()
+	b := administratorsTab(t, startSite(t))
 	b.visit(lessonURL)
 
 	b.write(cell, imports+fmt.Sprintf(sweptCell, "1000"))

@@ -108,7 +108,7 @@ func TestEveryBuiltInLessonInABrowser(t *testing.T) {
 	s.post(classURL1+"/settings", "name", "Sample class", "time-zone", "UTC")
 	s.fillClass(24)
 	s.post(classURL1+"/students/4/exercises/yax", "override", "80", "reason", "Sample", "comment", "Sample")
-	b := startBrowser(t, s).become(s.client)
+	b := administratorsTab(t, s)
 	for _, page := range []string{"", "/gradebook", "/api/par"} {
 		b.visit(classURL1 + page)
 		b.audit("course" + strings.ReplaceAll(page, "/", "-"))

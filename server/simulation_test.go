@@ -20,7 +20,7 @@ par.For("count", 100, func(i int) {
 
 func TestBrowserStepsThroughAddressesAndReplaysARace(t *testing.T) {
 	const cell = "go-basics"
-	b := startBrowser(t, startSite(t)).administer()
+	b := administratorsTab(t, startSite(t))
 	b.visit(lessonURL)
 	choose := func(selector, index string) {
 		b.eval(`(menu => { menu.selectedIndex = %s; menu.dispatchEvent(new Event("change", {bubbles: true})) })(document.querySelector(%s))`, index, selector)

@@ -39,8 +39,19 @@ const (
 func TestMain(m *testing.M) {
 	sandbox.ServeIfChild(runner.Serve)
 	serveIfAsked()
-	os.Exit(m.Run())
+	var err error
+	if sharedCache, err = os.MkdirTemp("", "kernels"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(sharedCache)
+	m.Run()
+	if sharedBrowser.end != nil {
+		sharedBrowser.end()
+	}
 }
+
+// sharedCache saves each site from compiling the same kernels again.
+var sharedCache string
 
 func check(t testing.TB, err error) {
 	t.Helper()
@@ -64,7 +75,7 @@ func startSite(t testing.TB, changes ...func(*Config)) *site {
 	config.CourseDir = testCourse
 	config.Runners.Limits.Time = 2 * time.Minute // other packages' tests share the cores
 	config.Log = slog.New(slog.NewTextHandler(t.Output(), nil))
-	withSandbox(t, sandbox.Config{})(&config)
+	withKernelCache(t, sharedCache)(&config)
 	for _, change := range changes {
 		change(&config)
 	}
@@ -75,12 +86,10 @@ func startSite(t testing.TB, changes ...func(*Config)) *site {
 	return s
 }
 
-// withSandbox gives a site a kernel cache of its own, which starts cold.
-func withSandbox(t testing.TB, box sandbox.Config) func(*Config) {
+func withKernelCache(t testing.TB, dir string) func(*Config) {
 	return func(config *Config) {
 		var err error
-		box.CacheDir = t.TempDir()
-		config.Sandbox, err = sandbox.New(box)
+		config.Sandbox, err = sandbox.New(sandbox.Config{CacheDir: dir})
 		need.NoError(t, err)
 	}
 }

@@ -34,12 +34,12 @@ type tab struct {
 
 // withEachEditor runs a test against a server with CodeMirror, and one without.
 func withEachEditor(t *testing.T, test func(*testing.T, *tab)) {
-	t.Run("CodeMirror", func(t *testing.T) { test(t, startBrowser(t, startBundledSite(t)).administer()) })
+	t.Run("CodeMirror", func(t *testing.T) { test(t, administratorsTab(t, startBundledSite(t))) })
 	t.Run("plain", func(t *testing.T) {
 		s := startSite(t)
 		s.stop()
 		s.start(func(server *Server) { delete(server.assets, web.BundlePath) })
-		test(t, startBrowser(t, s).administer())
+		test(t, administratorsTab(t, s))
 	})
 }
 
@@ -51,18 +51,42 @@ func startBundledSite(t *testing.T, changes ...func(*Config)) *site {
 	return s
 }
 
-// startBrowser returns a tab of a new browser, in which nobody has signed in.
+// sharedBrowser saves each test a launch. Sites differ in their origins and in their cookies' names, so they do not meet in it.
+var sharedBrowser struct {
+	ctx context.Context
+	end func()
+}
+
+// startBrowser returns a tab in which nobody has signed in to a new site.
 func startBrowser(t *testing.T, s *site) *tab {
+	if sharedBrowser.ctx == nil {
+		sharedBrowser.ctx, sharedBrowser.end = launchBrowser(t)
+	}
+	return (&tab{t: t, ctx: sharedBrowser.ctx, site: s, offline: new(atomic.Bool)}).another()
+}
+
+// startSecondBrowser is for a second person at the same site.
+func startSecondBrowser(t *testing.T, s *site) *tab {
+	ctx, end := launchBrowser(t)
+	t.Cleanup(end)
+	return (&tab{t: t, ctx: ctx, site: s, offline: new(atomic.Bool)}).another()
+}
+
+func launchBrowser(t *testing.T) (_ context.Context, end func()) {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(need.Program(t, "chromium")), chromedp.WindowSize(1400, 900), chromedp.DisableGPU,
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
 	for _, flag := range []string{"disable-background-networking", "disable-component-update", "disable-sync", "disable-quic", "no-first-run"} {
 		options = append(options, chromedp.Flag(flag, true))
 	}
-	ctx, cancel := chromedp.NewExecAllocator(context.Background(), options...)
-	t.Cleanup(cancel)
-	return (&tab{t: t, ctx: ctx, site: s, offline: new(atomic.Bool)}).another()
+	allocator, end := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, _ := chromedp.NewContext(allocator) // ends with the allocator
+	check(t, chromedp.Do(ctx))
+	return ctx, end
 }
+
+// administratorsTab is signed in already, which saves loading a page.
+func administratorsTab(t *testing.T, s *site) *tab { return startBrowser(t, s).become(s.client) }
 
 // administer signs in by the printed link.
 func (b *tab) administer() *tab {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -78,14 +79,18 @@ func TestAStaleDraftIsRefusedAndKept(t *testing.T) {
 }
 
 func TestShutdownEndsRunnersAndGivesNoMark(t *testing.T) {
+	before := children(t) // the shared browser
+	started := func() []string {
+		return slices.DeleteFunc(children(t), func(id string) bool { return slices.Contains(before, id) })
+	}
 	s := startSite(t)
 	looping := s.startRun(firstCellURL, object{"source": endlessLoop}).untilOutput()
 	endless := strings.Replace(s.solution(), "row := 0.0", "row := 0.0; for row == 0 {}", 1)
 	s.expect(http.StatusOK, "POST", exerciseURL+"/attempts", object{"source": endless})
-	eventually(t, "the marking's runners", func() bool { return len(strings.Fields(children(t))) > 1 })
+	eventually(t, "the marking's runners", func() bool { return len(started()) > 1 })
 	s.stop()
 	looping.finish(protocol.Interrupted)
-	if left := children(t); left != "" {
+	if left := started(); len(left) > 0 {
 		t.Errorf("processes %s are left", left)
 	}
 	s.start()
@@ -93,7 +98,7 @@ func TestShutdownEndsRunnersAndGivesNoMark(t *testing.T) {
 }
 
 // children lists the ids of the processes that this one has started.
-func children(t *testing.T) string {
+func children(t *testing.T) []string {
 	lists, err := filepath.Glob("/proc/self/task/*/children")
 	check(t, err)
 	var ids []byte
@@ -101,7 +106,7 @@ func children(t *testing.T) string {
 		some, _ := os.ReadFile(list) // the thread may have ended
 		ids = append(ids, some...)
 	}
-	return string(ids)
+	return strings.Fields(string(ids))
 }
 
 // validateNotebook has Jupyter's own library check a file against its schema.

@@ -3,18 +3,21 @@
 const CONFLICT = 409;
 // Browsers refuse keepalive requests past 64 KiB in all.
 const KEEPALIVE_CHARACTERS = 8000;
+// A connection can die without a word, and a browser would then wait for minutes.
+const PATIENCE_MS = 30_000;
 
 /**
  * Sends JSON. A conflict is an answer, and is returned like a success.
  * @param {string} method
  * @param {string} url
  * @param {object} [value]
- * @param {{outlivePage?: boolean}} [options]
+ * @param {{outlivePage?: boolean, repeatable?: boolean}} [options] a request that can safely be sent again is given up when no answer comes
  */
-export async function send(method, url, value, { outlivePage = false } = {}) {
+export async function send(method, url, value, { outlivePage = false, repeatable = false } = {}) {
   const body = value && JSON.stringify(value);
   const keepalive = outlivePage && (body?.length ?? 0) < KEEPALIVE_CHARACTERS;
-  return request(url, { method, body, keepalive }, { "Content-Type": "application/json" });
+  const signal = repeatable ? AbortSignal.timeout(PATIENCE_MS) : undefined;
+  return request(url, { method, body, keepalive, signal }, { "Content-Type": "application/json" });
 }
 
 /**

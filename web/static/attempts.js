@@ -38,7 +38,7 @@ export function setUpAttempts(list, answer) {
    */
   const load = async (method, body) => {
     const number = ++requests;
-    const html = await (await send(method, url, body)).text();
+    const html = await (await send(method, url, body, { repeatable: true })).text();
     if (number !== requests) return;
     // Replacing the list would close what the reader has opened.
     if (version(html) !== version(list.innerHTML)) {
@@ -60,8 +60,11 @@ export function setUpAttempts(list, answer) {
   /** @param {boolean} check */
   const hand = async (check) => {
     const question = !check && list.querySelector("h2")?.dataset.confirm;
-    if (sending || (question && !confirm(question))) return;
     const { source } = answer.draft;
+    if (sending && !check && (unanswered?.check || unanswered?.source !== source)) {
+      answer.tell("This was not submitted, since an earlier request is still on its way. Press Submit again.");
+    }
+    if (sending || (question && !confirm(question))) return;
     if (unanswered?.source !== source || unanswered.check !== check) unanswered = { source, check, token: crypto.getRandomValues(new Uint32Array(4)).join("-") };
     [sending, wait] = [true, FIRST_POLL_MS];
     answer.draft.save();

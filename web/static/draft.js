@@ -89,7 +89,7 @@ export class Draft {
     this.#backUp();
     try {
       const version = this.#stored.version;
-      const response = await send("PUT", this.#url, { source, setAside, version }, { outlivePage: true });
+      const response = await send("PUT", this.#url, { source, setAside, version }, { outlivePage: true, repeatable: true });
       this.#accept(await response.json());
       await this.#rescueDisplaced();
       this.problem = "";

@@ -57,10 +57,12 @@ function setUpCells() {
   });
 }
 
+/** Each page has its own, since a space that suits an exercise can make a lesson's experiments crawl. */
 function rememberSpace() {
-  const remembered = withStorage((storage) => storage.getItem("space"));
+  const key = `space ${url}`;
+  const remembered = withStorage((storage) => storage.getItem(key));
   space.value = [...space.options].find(({ value }) => value === remembered)?.value ?? space.value;
-  space.addEventListener("change", () => withStorage((storage) => storage.setItem("space", space.value)));
+  space.addEventListener("change", () => withStorage((storage) => storage.setItem(key, space.value)));
 }
 
 setUpCells();
