@@ -5,7 +5,6 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -81,37 +80,6 @@ func (l *lowering) callFromPlace(call *ssa.Call) {
 	if l.callNow(call); libraryName(callee) == "NewUnmanaged2" {
 		l.checkWrapping(call)
 	}
-}
-
-// fateOf says whether a call's result is used by the caller itself, and whether it is returned.
-func fateOf(call *ssa.Call) (used, returned bool) {
-	for _, user := range *call.Referrers() {
-		switch user.(type) {
-		case *ssa.DebugRef:
-		case *ssa.Return:
-			returned = true
-		default:
-			used = true
-		}
-	}
-	return used, returned
-}
-
-// isStoreOfLoad recognises v.Set(i, v.At(j)+x) on an atomic View, and the same with AtomicStore and AtomicLoad.
-func isStoreOfLoad(call *ssa.Call) bool {
-	is := func(value ssa.Value, function, method string) bool {
-		call, ok := value.(*ssa.Call)
-		if !ok {
-			return false
-		}
-		name := libraryName(call.Call.StaticCallee())
-		return name == function || strings.HasPrefix(name, "AtomicView") && strings.HasSuffix(name, method)
-	}
-	if !is(call, "AtomicStore", ".Set") {
-		return false
-	}
-	sum, ok := call.Call.Args[len(call.Call.Args)-1].(*ssa.BinOp)
-	return ok && (is(sum.X, "AtomicLoad", ".At") || is(sum.Y, "AtomicLoad", ".At"))
 }
 
 func cannotAccess(fn *ssa.Function) bool {

@@ -58,7 +58,7 @@ type launch struct {
 	}
 	// loaded is the element that the strand has just loaded, so that the swap which completes an update is not counted again.
 	loaded unsafe.Pointer
-	// peeked is the element of the last atomic load, and mayHoldLock says that this iteration or team has made an atomic update.
+	// peeked is the element of the last atomic load, and mayHoldLock says that this iteration or team has used the result of an atomic update.
 	peeked      unsafe.Pointer
 	mayHoldLock bool
 	// scattering says that the strand is updating through a ScatterView, and scatters that some strand has.

@@ -94,7 +94,7 @@ func (d *Device) checkStoreBack(a *access, address unsafe.Pointer) {
 	case !d.At.StoresBack && a.op == AtomicLoad:
 		l.peeked = address
 	case !d.At.StoresBack:
-		l.mayHoldLock = true
+		l.mayHoldLock = l.mayHoldLock || d.At.ResultUsed
 	case a.op == Swap && l.peeked == address && !l.mayHoldLock:
 		other := a.view.atomics.get(a.cell).update
 		if other.time() < l.began || !d.apart(a.view, other) || bytes.Equal(a.value, a.view.value(a.cell)) {
@@ -103,7 +103,7 @@ func (d *Device) checkStoreBack(a *access, address unsafe.Pointer) {
 		d.find(d.here(protocol.DataRace, a.view.label), func() (string, string) {
 			return fmt.Sprintf("data race in %v: %s reads %s and then writes it, and %s updates it%s, which may come between the two and be lost", l.operation,
 					l.grid.name(l.strandID), a.view.element(a.cell), l.grid.name(l.strandAt(other.time())), d.onLine(d.siteOf(other), d.At.Site)),
-				"the read and the write are each atomic, but the pair is not, so use one operation, such as par.AtomicAdd or an atomic View's Add"
+				"the read and the write are each atomic, but the pair is not, so use one operation, such as par.AtomicAdd, par.AtomicMax or an atomic View's Add"
 		})
 	}
 }

@@ -30,7 +30,7 @@ type Place struct {
 	InLoop bool
 	// ResultUsed says that the program does something with what the call returns.
 	ResultUsed bool
-	// StoresBack says that this is within an atomic store of arithmetic on an atomic load.
+	// StoresBack says that this is within an atomic store which depends on an atomic load.
 	StoresBack bool
 }
 
