@@ -15,7 +15,7 @@ func Deposit(cell par.View1[int32], charge, total par.View1[float64]) {
 
 // main is for trying Deposit out, on threads and on sim. Marking does not call it.
 func main() {
-	const particles, cells = 4000, 4
+	const particles, cells = 4000, 40
 	cell := par.NewView1[int32]("cell", particles)
 	charge := par.NewView1[float64]("charge", particles)
 	total := par.NewView1[float64]("total", cells)
@@ -24,5 +24,5 @@ func main() {
 	par.Fill(total, -1)
 
 	Deposit(cell, charge, total)
-	fmt.Printf("total(3): got %v, want 500\n", total.MirrorViewAndCopy().At(3))
+	fmt.Printf("total(3): got %v, want 50\n", total.MirrorViewAndCopy().At(3))
 }

@@ -7,21 +7,16 @@ import (
 	"stride/runtime/par"
 )
 
-func YAx(A par.View2[float64], x, y par.View1[float64]) float64
+func Normalise(A par.View2[float64]) float64
 
 func Drive() {
 	exam.Each(func(c exam.Case) {
-		rows, cols := c.Shape[0], c.Shape[1]
-		A := exam.Random(par.NewView2[float64]("A", rows, cols, c.Layout), -0.25, 1)
-		x := exam.Random(par.NewView1[float64]("x", cols), -0.25, 1)
-		y := exam.Random(par.NewView1[float64]("y", rows), -0.25, 1)
+		A := exam.Random(par.NewView2[float64]("A", c.Shape[0], c.Shape[1], c.Layout), 1, 10)
 
-		var result float64
-		exam.Call(func() { result = YAx(A, x, y) })
+		var total float64
+		exam.Call(func() { total = Normalise(A) })
 
-		exam.Result("the result", result)
-		exam.Unchanged(A)
-		exam.Unchanged(x)
-		exam.Unchanged(y)
+		exam.ResultView("A", A)
+		exam.Result("the total", total)
 	})
 }

@@ -16,9 +16,10 @@ func Evaluate(basis par.View3[float64], weights, values par.View2[float64]) {
 // main is for trying Evaluate out, on threads and on sim. Marking does not call it.
 func main() {
 	const elements, points, n = 4, 9, 27
-	basis := par.NewView3[float64]("basis", elements, points, n)
-	weights := par.NewView2[float64]("weights", elements, n)
-	values := par.NewView2[float64]("values", elements, points)
+	// A team's threads differ in the point, so that index has stride 1.
+	basis := par.NewView3[float64]("basis", elements, points, n, par.Strides(points*n, 1, points))
+	weights := par.NewView2[float64]("weights", elements, n, par.LayoutRight)
+	values := par.NewView2[float64]("values", elements, points, par.LayoutRight)
 	par.Fill(basis, 2)
 	par.For("weights", elements, func(e int) {
 		for i := range n {

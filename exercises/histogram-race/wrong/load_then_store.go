@@ -2,7 +2,7 @@
 
 // Each step is atomic, but another iteration can come between the two.
 //
-// want 45 "atomic operations"
+// want 10 "race"
 package main
 
 import "stride/runtime/par"

@@ -2,7 +2,7 @@
 
 // Works on a CPU, where nothing has to cross to the host.
 //
-// want 55 "contiguous"
+// want 65 "contiguous"
 package main
 
 import (

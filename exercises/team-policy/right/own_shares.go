@@ -5,11 +5,14 @@ package main
 
 import "stride/runtime/par"
 
-func YAx(A par.View2[float64], x, y par.View1[float64]) float64 {
-	return par.Reduce("yAx", par.TeamPolicy(A.Extent(0), par.Auto), func(team par.Team, total *float64) {
-		j := team.LeagueRank()
-		par.NestedFor(par.TeamThreadRange(team, A.Extent(1)), func(i int) {
-			*total += y.At(j) * A.At(j, i) * x.At(i)
+func Normalise(A par.View2[float64]) float64 {
+	policy := par.TeamPolicy(A.Extent(0), par.Auto)
+	return par.Reduce("normalise", policy, func(team par.Team, total *float64) {
+		j, columns := team.LeagueRank(), par.TeamThreadRange(team, A.Extent(1))
+		row := par.NestedReduce(columns, func(i int, sum *float64) { *sum += A.At(j, i) })
+		par.NestedFor(columns, func(i int) {
+			*total += A.At(j, i)
+			A.Set(j, i, A.At(j, i)*(1/row))
 		})
 	})
 }

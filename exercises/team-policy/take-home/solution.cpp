@@ -2,20 +2,21 @@
 #include <cstdio>
 
 using Team = Kokkos::TeamPolicy<>::member_type;
-using Vector = Kokkos::View<double*>;
 // A team's threads go along a row, so on a GPU too the row should lie in one piece.
 using Matrix = Kokkos::View<double**, Kokkos::LayoutRight>;
 
-double yAx(Matrix A, Vector x, Vector y) {
+// Divides each row of A by its sum, and returns the sum of those sums.
+double normalise(Matrix A) {
   double result;
-  Kokkos::parallel_reduce("yAx", Kokkos::TeamPolicy<>(A.extent(0), Kokkos::AUTO), KOKKOS_LAMBDA(const Team& team, double& total) {
+  const Kokkos::TeamPolicy<> policy(A.extent(0), Kokkos::AUTO);
+  Kokkos::parallel_reduce("normalise", policy, KOKKOS_LAMBDA(const Team& team, double& total) {
     const int j = team.league_rank();
+    const auto columns = Kokkos::TeamThreadRange(team, A.extent_int(1));
     double row;
-    Kokkos::parallel_reduce(Kokkos::TeamThreadRange(team, A.extent(1)), [&](int i, double& sum) {
-      sum += A(j, i) * x(i);
-    }, row);
-    // Every thread has the row's sum, and only one may add it.
-    Kokkos::single(Kokkos::PerTeam(team), [&] { total += y(j) * row; });
+    Kokkos::parallel_reduce(columns, [&](int i, double& sum) { sum += A(j, i); }, row);
+    // Every thread has the row's sum. All use it to divide, and only one may add it.
+    Kokkos::parallel_for(columns, [&](int i) { A(j, i) /= row; });
+    Kokkos::single(Kokkos::PerTeam(team), [&] { total += row; });
   }, result);
   return result;
 }
@@ -23,12 +24,11 @@ double yAx(Matrix A, Vector x, Vector y) {
 int main(int argc, char* argv[]) {
   Kokkos::ScopeGuard kokkos(argc, argv);
   Matrix A("A", 4, 256);
-  Vector x("x", 256), y("y", 4);
-  Kokkos::deep_copy(A, 1.0);
-  Kokkos::deep_copy(x, 2.0);
-  Kokkos::parallel_for("y", 4, KOKKOS_LAMBDA(int j) { y(j) = j + 1; });
+  Kokkos::deep_copy(A, 3.0);
 
-  const double got = yAx(A, x, y);
-  std::printf("got %g, want 5120\n", got);
-  return got == 5120 ? 0 : 1;
+  const double total = normalise(A);
+  double last;
+  Kokkos::deep_copy(last, Kokkos::subview(A, 3, 255));
+  std::printf("got %g and %g, want 3072 and %g\n", total, last, 1.0 / 256);
+  return total == 3072 && last == 1.0 / 256 ? 0 : 1;
 }

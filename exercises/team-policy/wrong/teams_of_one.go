@@ -7,12 +7,12 @@ package main
 
 import "stride/runtime/par"
 
-func YAx(A par.View2[float64], x, y par.View1[float64]) float64 {
-	return par.Reduce("yAx", par.TeamPolicy(A.Extent(0), 1), func(team par.Team, total *float64) {
-		j := team.LeagueRank()
-		row := par.NestedReduce(par.TeamThreadRange(team, A.Extent(1)), func(i int, sum *float64) {
-			*sum += A.At(j, i) * x.At(i)
-		})
-		team.SinglePerTeam(func() { *total += y.At(j) * row })
+func Normalise(A par.View2[float64]) float64 {
+	policy := par.TeamPolicy(A.Extent(0), 1)
+	return par.Reduce("normalise", policy, func(team par.Team, total *float64) {
+		j, columns := team.LeagueRank(), par.TeamThreadRange(team, A.Extent(1))
+		row := par.NestedReduce(columns, func(i int, sum *float64) { *sum += A.At(j, i) })
+		par.NestedFor(columns, func(i int) { A.Set(j, i, A.At(j, i)/row) })
+		team.SinglePerTeam(func() { *total += row })
 	})
 }
