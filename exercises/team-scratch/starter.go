@@ -21,11 +21,13 @@ func main() {
 	weights := par.NewView2[float64]("weights", elements, n, par.LayoutRight)
 	values := par.NewView2[float64]("values", elements, points, par.LayoutRight)
 	par.Fill(basis, 2)
-	par.For("weights", elements, func(e int) {
+	host := weights.MirrorView()
+	for e := range elements {
 		for i := range n {
-			weights.Set(e, i, float64(e+i))
+			host.Set(e, i, float64(e+i))
 		}
-	})
+	}
+	par.DeepCopy(weights, host)
 
 	Evaluate(basis, weights, values)
 	fmt.Printf("values(3, 8): got %v, want %v\n", values.MirrorViewAndCopy().At(3, 8), n*(n+5))
