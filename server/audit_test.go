@@ -48,6 +48,7 @@ func (b *tab) picture(name string) {
 		return
 	}
 	b.eval(`document.fonts.ready.then(() => (document.querySelector("[data-pictured]") ?? document.body).scrollIntoView())`)
+	b.eval(`new Promise(done => setTimeout(done, 500))`) // an editor measures its lines only once it is in view
 	shot, err := chromedp.Call(b.ctx, page.CaptureScreenshot, page.CaptureScreenshotParams{})
 	check(b.t, err)
 	check(b.t, os.WriteFile(filepath.Join(*screenshots, name+".png"), shot.Data, 0o644))
