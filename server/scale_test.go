@@ -99,7 +99,7 @@ func BenchmarkPages(b *testing.B) {
 	pages(s.client, "/live /roster /schedule /students/2 /gradebook /gradebook/export")
 }
 
-// TestEveryBuiltInLessonInABrowser audits each lesson after running its cells, and makes the README's pictures.
+// TestEveryBuiltInLessonInABrowser audits each exercise, and each lesson after running its cells, and makes the README's pictures.
 func TestEveryBuiltInLessonInABrowser(t *testing.T) {
 	if *screenshots == "" {
 		t.Skip("it takes minutes; give -screenshots to run it")
@@ -115,6 +115,8 @@ func TestEveryBuiltInLessonInABrowser(t *testing.T) {
 	}
 	for _, sheet := range s.server.course.State().Sheets {
 		if sheet.Lesson == nil {
+			b.visit(classURL1 + "/" + sheet.Page)
+			b.audit("exercise-" + sheet.Exercise.Name)
 			continue
 		}
 		s.runAll(sheet)

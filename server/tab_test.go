@@ -75,7 +75,10 @@ func startSecondBrowser(t *testing.T, s *site) *tab {
 func launchBrowser(t *testing.T) (_ context.Context, end func()) {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(need.Program(t, "chromium")), chromedp.WindowSize(1400, 900), chromedp.DisableGPU,
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		// Chromium would spend much of the tests' time on its own toolbar, and on renderers that no page needs.
+		chromedp.Flag("disable-features", "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,"+
+			"SpareRendererForSitePerProcess,BackForwardCache,RenderDocument"))
 	for _, flag := range []string{"disable-background-networking", "disable-component-update", "disable-sync", "disable-quic", "no-first-run"} {
 		options = append(options, chromedp.Flag(flag, true))
 	}
