@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"stride/runtime/protocol"
 )
 
 var (
@@ -47,6 +49,33 @@ func TestRandomPrograms(t *testing.T) {
 	// A loop may rightly be left to the interpreter, as when each iteration stores a pointer.
 	if len(seeds) >= batchSize && count.compiledLoops*100 < count.loops*70 {
 		t.Error("fewer than 70% of the host loops ran compiled")
+	}
+}
+
+// The interpreter stands in for go run, to which the test above ties it, since a GPU's machine may have no Go.
+func TestRandomKernelsOnAGPU(t *testing.T) {
+	var seeds []uint64
+	for i := range *programs {
+		if IsKernel(*firstSeed + i) {
+			seeds = append(seeds, *firstSeed+i)
+		}
+	}
+	for _, space := range []protocol.Space{protocol.CUDA, protocol.HIP} {
+		t.Run(string(space), func(t *testing.T) {
+			stride := newEngine(t)
+			if err := stride.Offers(space); err != nil {
+				t.Skip(err)
+			}
+			for batch := range slices.Chunk(seeds, batchSize) {
+				source := File(batch...)
+				want, got := stride.run(t, source, protocol.Job{Repeatable: true}), stride.run(t, source, protocol.Job{Space: space})
+				for _, seed := range batch {
+					if name := fmt.Sprint(seed); got.programs[name].output != want.programs[name].output || want.programs[name].output == "" {
+						t.Errorf("seed %d: got\n%s%s\nwant\n%s%s", seed, got.programs[name].output, got.failure, want.programs[name].output, want.failure)
+					}
+				}
+			}
+		})
 	}
 }
 

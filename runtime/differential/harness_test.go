@@ -79,10 +79,10 @@ func newEngine(t *testing.T) engine {
 	return engine{box}
 }
 
-func (e engine) run(t *testing.T, source string, interpret bool) transcript {
+func (e engine) run(t *testing.T, source string, job protocol.Job) transcript {
 	limits := sandbox.DefaultLimits()
 	limits.Time, limits.Output = 2*time.Minute, 64<<20
-	job := protocol.Job{Kind: protocol.Program, File: protocol.File{Name: "main.go", Source: []byte(source)}, Repeatable: interpret}
+	job.Kind, job.File = protocol.Program, protocol.File{Name: "main.go", Source: []byte(source)}
 	var output strings.Builder
 	result := e.Run(t.Context(), limits, job, func(report protocol.Report) {
 		if report.Output != nil {
@@ -103,7 +103,7 @@ func (e engine) run(t *testing.T, source string, interpret bool) transcript {
 type comparison struct{ native, interpreted, compiled transcript }
 
 func (e engine) compare(t *testing.T, source string) comparison {
-	return comparison{underGo(t, source), e.run(t, source, true), e.run(t, source, false)}
+	return comparison{underGo(t, source), e.run(t, source, protocol.Job{Repeatable: true}), e.run(t, source, protocol.Job{})}
 }
 
 func (c comparison) ended() bool {

@@ -68,15 +68,15 @@ func (g *generator) declareOuter(s *setup, t *typ, global, writable bool) string
 	return g.variables[len(g.variables)-1].text
 }
 
-// declareView makes a View of rank 2 if it is given the index of a row to use.
+// declareView makes a View of rank 2 if it is given the index of a row to use. It is pinned, so that a GPU can use it too.
 func (g *generator) declareView(s *setup, row string, rows int, writable bool) {
 	t := &typ{class: view, elem: g.real(), length: g.between(3, 8), access: "%s"}
 	name := g.add(g.local("view"), t, writable).text
 	if row == "" {
-		s.line("%s := par.NewView1[%s](%[1]q, %[3]d)", name, t.elem.name, t.length)
+		s.line("%s := par.NewView1[%s](%[1]q, %[3]d, par.PinnedSpace)", name, t.elem.name, t.length)
 	} else {
 		t.access = row + ", %s"
-		s.line("%s := par.NewView2[%s](%[1]q, %[3]d, %d, par.Layout%s)", name, t.elem.name, rows, t.length, pick(g, "Left", "Right"))
+		s.line("%s := par.NewView2[%s](%[1]q, %[3]d, %d, par.Layout%s, par.PinnedSpace)", name, t.elem.name, rows, t.length, pick(g, "Left", "Right"))
 	}
 	for range 2 {
 		position := fmt.Sprint(g.IntN(t.length))
@@ -115,13 +115,13 @@ func (g *generator) kernel() string {
 	const frame = "sum := uint64(%s)\n%s{\n%s}\n%sresults.Set(%[1]s, sum)\nwitness.Set(%[1]s, either(runsCompiled(), 1, 0))\n"
 	work := fmt.Sprintf(frame, i, &locals, g.block(statementsEach), &digests)
 
-	s.line(`results, witness := par.NewView1[uint64]("results", %d), par.NewView1[int]("witness", %[1]d)`, iterations)
+	s.line(`results, witness := par.NewView1[uint64]("results", %d, par.PinnedSpace), par.NewView1[int]("witness", %[1]d, par.PinnedSpace)`, iterations)
 	if g.chance(40) {
 		s.line("fmt.Println(par.Reduce(\"kernel\", %d, func(%s int, update *uint64) {\n%s*update += sum\n}))", iterations, i, work)
 	} else {
 		s.line("par.For(\"kernel\", %d, func(%s int) {\n%s})", iterations, i, work)
 	}
-	s.line("compiled = witness.At(0) == 1")
+	s.line("par.Fence()\ncompiled = witness.At(0) == 1")
 	s.line("fmt.Println(elements1(results), %s)", strings.Join(s.shown, ", "))
 	return s.String()
 }

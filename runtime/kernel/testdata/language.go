@@ -79,6 +79,18 @@ func main() {
 		v.scale(0.5)
 		return v.norm()
 	})
+	show("func in a large value", func(i int) int {
+		type table struct {
+			entries [50]int
+			pick    func(int) int
+		}
+		use := func(t table, k int) int { return t.pick(t.entries[k]) }
+		t := table{pick: adder(i)}
+		t.entries[i] = 7
+		other := t
+		other.pick = func(x int) int { return -x }
+		return 100*use(t, i) + use(other, i)
+	})
 	show("results", func(i int) int { q, r := divmod(17, i+1); return 100*q + r })
 	show("variadic", func(i int) float64 { return sum(1.5, float64(i), float64(sum(i, i))) })
 	show("nested closures", func(i int) int {

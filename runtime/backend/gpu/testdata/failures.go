@@ -21,6 +21,22 @@ func main() {
 		fmt.Println(par.Reduce("divide", n, func(i int, update *int) {
 			*update += n / (i - n/2) // want reduction: panicked: panic: runtime error: integer divide by zero
 		}))
+	case "gather":
+		at := par.NewView1[int32]("at", 100)
+		par.For("indices", 100, func(k int) { at.Set(k, int32(k/90*(n+k))) })
+		par.For("gather", 1, func(i int) {
+			sum := 0.0
+			for k := range at.Size() {
+				sum += x.At(int(at.At(k))) // want gather: panicked: panic: view "x": index 1048666 is outside
+			}
+			x.Set(i, sum)
+		})
+	case "first of several":
+		par.For("stencil", par.MDRange([2]int{}, [2]int{1, 1}), func(i [2]int) {
+			sum := x.At(i[0])
+			sum += x.At(i[0] - 1) // want first of several: panicked: panic: view "x": index -1 is outside
+			x.Set(i[1]-2, sum/float64(1/i[0]))
+		})
 	case "barrier":
 		par.For("one leaves", par.TeamPolicy(1000, par.Auto), func(team par.Team) {
 			if team.LeagueRank() == 700 && team.TeamRank() == 5 {
