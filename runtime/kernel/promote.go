@@ -231,6 +231,7 @@ func (b *builder) forward(accept func(*value, cell) bool) bool {
 		block *block
 	}
 	atEnd, atStart := map[cellAt]*value{}, map[cellAt]*value{}
+	storedIn := map[cell][]*block{}
 	var upwardLoads, entryLoads []*value
 	found := false
 	for _, block := range b.graph.Order {
@@ -241,6 +242,9 @@ func (b *builder) forward(accept func(*value, cell) bool) bool {
 			}
 			found = true
 			if v.op == opStore {
+				if atEnd[cellAt{c, block}] == nil {
+					storedIn[c] = append(storedIn[c], block)
+				}
 				atEnd[cellAt{c, block}] = v.args[1]
 				return c.variable.place == nil
 			}
@@ -279,7 +283,12 @@ func (b *builder) forward(accept func(*value, cell) bool) bool {
 	}
 	for _, load := range upwardLoads {
 		c, _ := cellOf(load)
-		load.replacement = incoming(load, cellAt{c, load.block})
+		// Among loops made of gotos, phis that choose nothing would be left, and hide which function a variable holds.
+		if sole := storedIn[c]; c.variable.place == nil && len(sole) == 1 && sole[0] != load.block && b.graph.Dominates(sole[0], load.block) {
+			load.replacement = atEnd[cellAt{c, sole[0]}]
+		} else {
+			load.replacement = incoming(load, cellAt{c, load.block})
+		}
 	}
 	b.entry.values = append(entryLoads, b.entry.values...)
 	return found

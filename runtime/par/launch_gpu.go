@@ -50,7 +50,17 @@ func launchFor[I any, P int | Policy[I]](label string, policy P, body func(I)) {
 // accumulate is a lane's part in a reduction. One lane of them all is given the total.
 func accumulate[I, T any](p *core.Policy, begin, end int, reducer Reducer[T], body func(I, *T)) (total T, given bool) {
 	update := reducer.Identity
-	run(p, begin, end, false, func(i I) { body(i, &update) })
+	if each, isRange := any(body).(func(int, *T)); isRange {
+		// A loop that counts its turns can lose its checks, and then have several loads under way at once.
+		first, step := block()*threads()+thread(), blocks()*threads()
+		for turn := range int((uint(end-begin) + uint(step-1-first)) / uint(step)) {
+			k := first + turn*step
+			reached(k)
+			each(begin+k, &update)
+		}
+	} else {
+		run(p, begin, end, false, func(i I) { body(i, &update) })
+	}
 	return joinGrid(update, reducer)
 }
 

@@ -111,7 +111,7 @@ func TestEveryTestKernelCompiles(t *testing.T) {
 	// The feature programs go on after a wrong result. The others would stop, so they are only read.
 	for pattern, run := range map[string]bool{
 		"../../par/testdata/features/*.go": true, "../../par/testdata/*.go": false, "../../fad/matvec/main.go": false,
-		"../../../bench/programs/kernels.go": false, "testdata/*.go": false,
+		"../../../bench/programs/kernels.go": false, "../../kernel/testdata/language.go": false, "testdata/*.go": false,
 	} {
 		paths, _ := filepath.Glob(pattern)
 		if paths == nil {

@@ -1,8 +1,10 @@
 package gpu
 
 import (
+	"fmt"
 	"go/token"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"stride/runtime/internal/core"
@@ -23,8 +25,12 @@ type Kernel struct {
 	unreachable []core.Header
 }
 
+// stuckAfter is when a job that is stopped while it waits for the compiler is no longer the program's fault.
+const stuckAfter = 10 * time.Second
+
 // A build is one compilation.
 type build struct {
+	began  atomic.Pointer[time.Time]
 	done   chan struct{}
 	code   []byte
 	err    error
@@ -52,6 +58,7 @@ func (d *Device) compile(source string, flags []string) *build {
 	go func() {
 		defer close(b.done)
 		d.compiling <- struct{}{}
+		b.began.Store(new(time.Now()))
 		b.code, b.err = d.compiler.Compile(source, flags)
 		<-d.compiling
 	}()
@@ -73,6 +80,10 @@ func (d *Device) finish(b *build, name string) (function, error) {
 				return
 			case <-ticks:
 			}
+		}
+		if began := b.began.Load(); began != nil && time.Since(*began) > stuckAfter {
+			d.Lost = true // only the end of the process stops the compiler
+			panic(core.Halt{Verdict: protocol.Internal, Message: fmt.Sprintf("%v has spent more than %v on one kernel", d.compiler, stuckAfter)})
 		}
 		d.Program.Interrupt(token.NoPos)
 	})
