@@ -68,5 +68,5 @@ func copyRule(dst, src MemorySpace, sameBytes bool) error {
 		return nil
 	}
 	return fmt.Errorf("no processor reaches both %v and %v, so the Views must be contiguous, with one type and layout; "+
-		"copy to a mirror first, and then from it", src, dst)
+		"first copy one to a new View in its own space, or to a mirror of the other", src, dst)
 }

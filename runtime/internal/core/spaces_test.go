@@ -65,7 +65,7 @@ func matrix(space MemorySpace, extents, strides [2]int) Handle {
 
 func TestCopiesFromADeviceMustBeOneRunOfBytes(t *testing.T) {
 	const refusal = `copy from view "d" to view "h": no processor reaches both DeviceSpace and HostSpace, ` +
-		"so the Views must be contiguous, with one type and layout; copy to a mirror first, and then from it"
+		"so the Views must be contiguous, with one type and layout; first copy one to a new View in its own space, or to a mirror of the other"
 	for name, test := range map[string]struct {
 		extents, host, device [2]int
 		sameType              bool

@@ -47,7 +47,7 @@ func acrossSpaces(layout par.Layout) {
 		failsOnThisSpace(unreachable, func() { device.Subview1(1, par.All).Set(0, 1) })
 	}
 	const rule = ` from view "device" to view "host": no processor reaches both DeviceSpace and HostSpace, ` +
-		`so the Views must be contiguous, with one type and layout; copy to a mirror first, and then from it`
+		`so the Views must be contiguous, with one type and layout; first copy one to a new View in its own space, or to a mirror of the other`
 	failsOnThisSpace("par.DeepCopy"+rule, func() { par.DeepCopy(host.Subview1(0, par.All), device.Subview1(par.All, 0)) })
 	failsOnThisSpace("par.ConvertCopy"+rule, func() { par.ConvertCopy(par.NewView2[int8]("host", 4, 4, layout, par.HostSpace), device) })
 }
