@@ -62,6 +62,9 @@ func (p *printer) checksFirst(run []*value) {
 	var require func(v *value)
 	require = func(v *value) {
 		if v.block != nil && !unwritten[v] {
+			if v.op == opCheck { // which may have been left out, and then stands for its subject
+				require(v.args[0])
+			}
 			return
 		}
 		for _, arg := range v.args {

@@ -154,6 +154,9 @@ func (p *printer) expand(v *value) string {
 	if p.onGPU() && v.op == opExpression && v.kind.isInteger() && slices.Contains([]token.Token{token.ADD, token.SUB, token.MUL}, v.operator) {
 		return p.wrapping(v.kind, p.ref(v.args[0]), v.operator, p.ref(v.args[1]))
 	}
+	if p.onGPU() && v.kind.isFloat() && v.operator == token.QUO && (v.args[1].op != opConstant || v.args[1].bits == 0) {
+		return fmt.Sprintf("divide(%s, %s)", p.ref(v.args[0]), p.ref(v.args[1]))
+	}
 	return os.Expand(v.text, func(digit string) string {
 		i, _ := strconv.Atoi(digit) // the texts are ours
 		return p.ref(v.args[i])

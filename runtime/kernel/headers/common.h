@@ -26,9 +26,9 @@ typedef struct { f64 re, im; } Complex;
 INLINE f64 unit_if_infinite(f64 x) { return MATH(copysign)(MATH(fabs)(x) == INF ? 1.0 : 0.0, x); }
 SHARED_HELPER Complex quotient(f64 a, f64 b, f64 c, f64 d) {
 	bool wide = MATH(fabs)(c) >= MATH(fabs)(d);
-	f64 ratio = wide ? d / c : c / d, scale = wide ? c + product(ratio, d) : d + product(ratio, c);
+	f64 ratio = wide ? divide(d, c) : divide(c, d), scale = wide ? c + product(ratio, d) : d + product(ratio, c);
 	f64 ar = product(a, ratio), br = product(b, ratio);
-	Complex z = {(wide ? a + br : ar + b) / scale, (wide ? b - ar : br - a) / scale};
+	Complex z = {divide(wide ? a + br : ar + b, scale), divide(wide ? b - ar : br - a, scale)};
 	if (z.re == z.re || z.im == z.im) return z;
 	if (c == 0 && d == 0 && (a == a || b == b)) {
 		z.re = MATH(copysign)(INF, c) * a, z.im = MATH(copysign)(INF, c) * b;

@@ -26,6 +26,7 @@ typedef struct Frame {
 #define MOVE __builtin_memmove
 #define GLOBAL(address) (ptr)(address)
 #define WORKER(concurrency) worker
+#define divide(x, y) ((x) / (y))
 #define swap_bytes __builtin_bswap64
 
 // STRETCH sets how many iterations run before the next poll, and whether any remain then, when later + 1 are left.

@@ -23,6 +23,9 @@ INLINE f64 f64_from(u64 bits) { return __longlong_as_double(bits); }
 INLINE u32 f32_bits(f32 x) { return __float_as_uint(x); }
 INLINE f32 f32_from(u32 bits) { return __uint_as_float(bits); }
 INLINE f64 product(f64 x, f64 y) { return x * y; }
+// NVRTC 13.0 takes a constant 0.0 / 0.0 to equal itself, unless it is written so.
+INLINE f64 divide(f64 x, f64 y) { return __ddiv_rn(x, y); }
+INLINE f32 divide(f32 x, f32 y) { return __fdiv_rn(x, y); }
 INLINE i64 bit_length(u64 x) { return 64 - __clzll(x); }
 INLINE i64 ones(u64 x) { return __popcll(x); }
 INLINE u64 swap_bytes(u64 x) { return (u64)__byte_perm(x, 0, 0x0123) << 32 | __byte_perm(x >> 32, 0, 0x0123); }

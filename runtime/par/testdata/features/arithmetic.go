@@ -12,6 +12,13 @@ import (
 )
 
 func main() {
+	// A compiler can work this one out, and must get it right.
+	fmt.Println(par.Reduce("constant NaN", 1, func(_ int, unequal *int) {
+		zero := 0.0
+		if nan := zero / zero; nan != nan {
+			*unequal++
+		}
+	}))
 	integers()
 	functions()
 	captured()
