@@ -55,7 +55,7 @@ const (
 	// These are kept even if nothing uses them.
 	opStore  // of args[1], to the leaf at args[0]
 	opZero   // of args[1] bytes at args[0]
-	opCopy   // of args[2] bytes, from args[1] to args[0]
+	opCopy   // of args[2] bytes, from args[1] to args[0]; of a whole value, aligned to bits, unless that is 0
 	opCheck  // fails at its site if text is true. It passes args[0] on, so nothing that needs it can move above it.
 	opAtomic // text, which reads or writes the View element at args[0]
 	opSync   // text, an opExchange that has effects, after which memory may have changed

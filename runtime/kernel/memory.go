@@ -77,7 +77,7 @@ func (b *builder) store(address *value, t types.Type, stored operand) {
 		for _, l := range leaves {
 			stored = append(stored, b.loadLeaf(source, l))
 		}
-		b.emit(&value{op: opCopy, args: []*value{address, source, integer(layout.Size(t))}, leaf: whole})
+		b.emit(&value{op: opCopy, args: []*value{address, source, integer(layout.Size(t))}, bits: uint64(layout.Align(t)), leaf: whole})
 	}
 	b.storeLeaves(address, leaves, stored)
 }

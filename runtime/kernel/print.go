@@ -208,8 +208,11 @@ func (p *printer) statement(v *value) {
 	case opZero:
 		p.line("ZERO(%s, 0, %s);", p.ref(v.args[0]), p.ref(v.args[1]))
 	case opCopy:
-		// A whole value, whose size is constant, cannot overlap another in part.
-		p.line("%s(%s, %s, %s);", map[bool]string{true: "COPY", false: "MOVE"}[v.args[2].op == opConstant], p.ref(v.args[0]), p.ref(v.args[1]), p.ref(v.args[2]))
+		if v.bits == 0 {
+			p.line("MOVE(%s, %s, %s);", p.ref(v.args[0]), p.ref(v.args[1]), p.ref(v.args[2]))
+		} else {
+			p.line("COPY(u%d, %s, %s, %s);", 8*v.bits, p.ref(v.args[0]), p.ref(v.args[1]), p.ref(v.args[2]))
+		}
 	case opCheck:
 		p.line("if (RARELY(%s)) { %sreturn %d; }", p.expand(v), p.report(v), p.siteNumber(v.site, v.where))
 	case opPrint:

@@ -26,6 +26,9 @@ func sizes() types.Sizes { return types.SizesFor("gc", "amd64") }
 // Size is the size of a value of type t.
 func Size(t types.Type) int { return int(sizes().Sizeof(types.Default(t))) }
 
+// Align is the alignment of a value of type t.
+func Align(t types.Type) int { return int(sizes().Alignof(t)) }
+
 // Offsets gives the offset of each field of a struct.
 func Offsets(s *types.Struct) []int64 { return sizes().Offsetsof(slices.Collect(s.Fields())) }
 

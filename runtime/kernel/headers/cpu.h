@@ -22,7 +22,7 @@ typedef struct Frame {
 #define MATH(name) __builtin_##name
 #define PRINT(site, count) frame->print(frame, site)
 #define ZERO __builtin_memset
-#define COPY __builtin_memmove
+#define COPY(Word, to, from, size) __builtin_memmove(to, from, size)
 #define MOVE __builtin_memmove
 #define GLOBAL(address) (ptr)(address)
 #define WORKER(concurrency) worker

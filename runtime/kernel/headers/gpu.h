@@ -8,7 +8,8 @@
 #define PRINT(site, count) record(launch, site, iteration, operands, count)
 #define LOCAL(name, size) alignas(8) char name[size]
 #define ZERO memset
-#define COPY memcpy
+// NVRTC 13.0's optimiser never ends on some chains of memcpy.
+#define COPY(Word, to, from, size) for (u64 k = 0; k < size / sizeof(Word); k++) ((Word *)to)[k] = ((Word *)from)[k]
 #define PARAMETERS const Launch &launch, const u64 *arguments, volatile u64 *operands, u64 &iteration, i64 begin, i64 end
 #define ARGUMENTS parameters.launch, arguments, operands, iteration, parameters.launch.begin, parameters.launch.end
 // Where a block's shape is fixed, the remainders change nothing, and show the compiler how few turns a nested loop has.
