@@ -28,15 +28,17 @@ func newServeCommand() *cobra.Command {
 			if config.DataDir, err = findDataDir(config.DataDir); err != nil {
 				return err
 			}
-			if config.Sandbox, err = sandbox.New(box); err != nil {
+			local, err := sandbox.New(box)
+			if err != nil {
 				return err
 			}
-			defer config.Sandbox.Close()
+			defer local.Close()
+			config.Sandbox = local
 			app, err := server.Listen(command.Context(), config)
 			if err != nil {
 				return err
 			}
-			config.Sandbox.Prepare(config.Runners.Limits, protocol.Spaces()...)
+			local.Prepare(config.Runners.Limits, protocol.Spaces()...)
 			announce(app, config.DataDir)
 			return app.Serve(command.Context())
 		},

@@ -75,7 +75,7 @@ func (b *Body) run(ctx context.Context, box *sandbox.Sandbox, limits sandbox.Lim
 		}
 		lab.Above = append(lab.Above, job.File)
 	}
-	return measure.Run(ctx, lab, cell.Job(cell.Source, space), func(protocol.Report) {}, runner.Run)
+	return measure.Run(ctx, lab, cell.Job(cell.Source, space), func(protocol.Report) {}, runner)
 }
 
 func (b *Body) typeCheck(ctx context.Context, box *sandbox.Sandbox, limits sandbox.Limits, cell *Cell) protocol.Result {

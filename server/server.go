@@ -41,7 +41,7 @@ type Config struct {
 	// Recover lets the printed link sign in the first administrator even though they have a password.
 	Recover bool
 	OpenID  auth.OpenIDConfig
-	Sandbox *sandbox.Sandbox
+	Sandbox sandbox.Host
 	Runners notebook.Config
 	Log     *slog.Logger
 }

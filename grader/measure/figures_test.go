@@ -12,6 +12,7 @@ import (
 	"stride/grader/results"
 	"stride/grader/sweep"
 	"stride/runtime/protocol"
+	"stride/sandbox"
 )
 
 // chain is a kernel of about a millisecond a launch, whose time is proportional to steps.
@@ -55,7 +56,7 @@ func BenchmarkLayoutSweep(b *testing.B) {
 	var first time.Duration
 	for b.Loop() {
 		lab, began := newLab(b), time.Now()
-		outcome := sweep.Run(b.Context(), sweep.NewLab(lab.Box, lab.Limits), caseOf(b, string(source)), func(sofar *sweep.Outcome) {
+		outcome := sweep.Run(b.Context(), sweep.NewLab(lab.Box.(sandbox.Site), lab.Limits), caseOf(b, string(source)), func(sofar *sweep.Outcome) {
 			if sofar.Progress.Done == 1 {
 				first = time.Since(began)
 			}
@@ -73,7 +74,7 @@ func BenchmarkVerdicts(b *testing.B) {
 	for _, name := range []string{"programs/same", "programs/slower", "files/same", "files/slower"} {
 		b.Run(name, func(b *testing.B) {
 			box := newLab(b)
-			lab, counts := sweep.NewLab(box.Box, box.Limits), map[compare.Verdict]float64{}
+			lab, counts := sweep.NewLab(box.Box.(sandbox.Site), box.Limits), map[compare.Verdict]float64{}
 			var before, after []sweep.Setting
 			if strings.HasPrefix(name, "programs") {
 				before = []sweep.Setting{{Name: "repeats", Value: "10..30"}}

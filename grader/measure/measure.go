@@ -48,7 +48,7 @@ func Once(ctx context.Context, lab sweep.Lab, job protocol.Job, report func(prot
 
 // Lab is a notebook's means.
 type Lab struct {
-	Box    *sandbox.Sandbox
+	Box    sandbox.Host
 	Limits sandbox.Limits
 	// Above are the cells that must run before a swept one.
 	Above []protocol.File
@@ -59,14 +59,18 @@ type Lab struct {
 // IsSweep reports whether a source asks for a sweep. Such a cell runs in runners of its own, and so defines nothing.
 func IsSweep(source []byte) bool { return sweep.Asked(source) }
 
-// Run runs a notebook's job with run, and then reports its tools' findings as Displays.
+// Run runs a notebook's job in its runner, and then reports its tools' findings as Displays.
 // If its source asks for a sweep, it runs that instead, for no longer than the time limit in all.
-func Run(ctx context.Context, lab Lab, job protocol.Job, report func(protocol.Report), run Runner) protocol.Result {
+func Run(ctx context.Context, lab Lab, job protocol.Job, report func(protocol.Report), runner sandbox.Handle) protocol.Result {
 	show := func(display protocol.Display) { report(protocol.Report{Display: &display}) }
 	if IsSweep(job.File.Source) {
-		return lab.sweep(ctx, job, show)
+		return lab.sweep(ctx, job, report, show)
 	}
-	result, findings := Once(ctx, sweep.NewLab(lab.Box, lab.Limits), job, report, run)
+	machine, err := runner.Machine(ctx, report)
+	if err != nil {
+		return sandbox.Unfinished(ctx, err)
+	}
+	result, findings := Once(ctx, sweep.LabOn(machine, lab.Box, lab.Limits), job, report, runner.Run)
 	for _, display := range findings.Timed {
 		show(display)
 	}

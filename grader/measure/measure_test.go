@@ -87,7 +87,7 @@ const imports = "import \"stride/runtime/par\"\n"
 
 func TestToolsChainInACellAndKnowEarlierCellsViews(t *testing.T) {
 	lab, shown := newLab(t), &page{}
-	notebook, err := lab.Box.Start(lab.Limits, protocol.Threads)
+	notebook, err := lab.Box.Open(lab.Limits, protocol.Threads)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -97,7 +97,7 @@ func TestToolsChainInACellAndKnowEarlierCellsViews(t *testing.T) {
 par.PushRegion("step")
 par.For("set", 1000, func(i int) { a.Set(i, 1) })
 par.DeepCopy(b, a)
-par.PopRegion()`, protocol.Tools()...), shown.report, notebook.Run)
+par.PopRegion()`, protocol.Tools()...), shown.report, notebook)
 
 	if result.Verdict != protocol.OK {
 		t.Fatal(result)

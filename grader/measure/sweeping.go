@@ -12,20 +12,25 @@ import (
 	"stride/grader/results"
 	"stride/grader/sweep"
 	"stride/runtime/protocol"
+	"stride/sandbox"
 )
 
 // redrawEvery spaces the drawings of a growing chart, which take the processors that are being measured.
 const redrawEvery = 400 * time.Millisecond
 
-func (l Lab) sweep(ctx context.Context, job protocol.Job, show func(protocol.Display)) protocol.Result {
-	lab := sweep.NewLab(l.Box, l.Limits)
-	plan, recorded, err := l.plan(job, lab.Machine.Cores)
+func (l Lab) sweep(ctx context.Context, job protocol.Job, report func(protocol.Report), show func(protocol.Display)) protocol.Result {
+	plan, recorded, err := l.plan(job)
 	if err != nil {
-		diagnostic := protocol.Diagnostic{Message: err.Error()}
-		if mistake, ok := errors.AsType[sweep.DirectiveError](err); ok {
-			diagnostic = mistake.Diagnostic
-		}
-		return protocol.Result{Verdict: protocol.Rejected, Diagnostics: []protocol.Diagnostic{diagnostic}}
+		return rejection(err)
+	}
+	site, err := l.Box.Reserve(ctx, sandbox.Need{Spaces: plan.Spaces()}, report)
+	if err != nil {
+		return sandbox.Unfinished(ctx, err)
+	}
+	defer site.Release()
+	lab := sweep.NewLab(site, l.Limits)
+	if cores := lab.Machine.Cores; plan.MostThreads() > cores {
+		return rejection(fmt.Errorf("--threads may be at most %d here, which is the number of cores", cores))
 	}
 	cases, differences := plan.Cases()
 	limited, cancel := context.WithTimeout(ctx, l.Limits.Time)
@@ -73,8 +78,16 @@ func (l Lab) sweep(ctx context.Context, job protocol.Job, show func(protocol.Dis
 	return result
 }
 
+func rejection(err error) protocol.Result {
+	diagnostic := protocol.Diagnostic{Message: err.Error()}
+	if mistake, ok := errors.AsType[sweep.DirectiveError](err); ok {
+		diagnostic = mistake.Diagnostic
+	}
+	return protocol.Result{Verdict: protocol.Rejected, Diagnostics: []protocol.Diagnostic{diagnostic}}
+}
+
 // plan holds a sweep to what a shared server allows. It reads no file that a cell names.
-func (l Lab) plan(job protocol.Job, cores int) (plan sweep.Plan, recorded []*results.File, err error) {
+func (l Lab) plan(job protocol.Job) (plan sweep.Plan, recorded []*results.File, err error) {
 	if plan, err = sweep.NewPlan(job, nil); err != nil {
 		return plan, nil, err
 	}
@@ -83,9 +96,6 @@ func (l Lab) plan(job protocol.Job, cores int) (plan sweep.Plan, recorded []*res
 		if l.Spaces != nil && !slices.Contains(l.Spaces, space) {
 			return plan, nil, fmt.Errorf("this server has no %s space for you; it has %v", space, l.Spaces)
 		}
-	}
-	if plan.MostThreads() > cores {
-		return plan, nil, fmt.Errorf("--threads may be at most %d here, which is the number of cores", cores)
 	}
 	for _, name := range plan.Beside {
 		file, err := sweep.Recording(name)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -16,34 +15,29 @@ import (
 
 	"stride/runtime/omp"
 	"stride/runtime/protocol"
+	"stride/sandbox"
 )
 
 // Context is the conditions of a measurement. Beyond Google Benchmark's own keys, every value is a string.
 type Context map[string]any
 
-// Toolchain is the C compiler of the CPU spaces.
-type Toolchain struct {
-	Name  string
-	Flags []string
-}
-
 // NewContext describes a machine as it is now, and those of OpenMP's variables that are set.
-func NewContext(machine omp.Machine, toolchain Toolchain, program string) Context {
-	host, _ := os.Hostname()
+func NewContext(machine sandbox.Machine, program string) Context {
+	compiler, flags := machine.Compiler()
 	megahertz, _ := strconv.ParseFloat(machine.Field("proc/cpuinfo", "cpu MHz"), 64)
 	governor := machine.Read("sys/devices/system/cpu/cpu0/cpufreq/scaling_governor")
 	c := Context{
-		"date": time.Now().Format(time.RFC3339), "host_name": host, "executable": program,
+		"date": time.Now().Format(time.RFC3339), "host_name": machine.Name, "executable": program,
 		"num_cpus": len(machine.CPUs), "mhz_per_cpu": int(megahertz), "cpu_scaling_enabled": governor != "" && governor != "performance",
-		"caches": caches(machine), "load_avg": machine.Loads(),
+		"caches": caches(machine.Machine), "load_avg": machine.Loads(),
 		"library_version": "stride " + version(), "library_build_type": "release", "json_schema_version": 1,
 
 		"stride_version": version(), "go_version": runtime.Version(), "usable_cores": strconv.Itoa(machine.Cores),
 		"cpu":      cmp.Or(machine.Field("proc/cpuinfo", "model name"), runtime.GOARCH),
-		"compiler": cmp.Or(toolchain.Name, "none"), "compiler_flags": strings.Join(toolchain.Flags, " "),
+		"compiler": cmp.Or(compiler, "none"), "compiler_flags": strings.Join(flags, " "),
 	}
 	for _, name := range omp.Variables() {
-		if value := os.Getenv(name); value != "" {
+		if value := machine.Getenv(name); value != "" {
 			c[name] = value
 		}
 	}

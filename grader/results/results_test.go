@@ -16,6 +16,7 @@ import (
 
 	"stride/internal/need"
 	"stride/runtime/omp"
+	"stride/sandbox"
 )
 
 func must[T any](value T, err error) T {
@@ -33,7 +34,9 @@ func sample(slowdown float64) *File {
 		test.Repeats = append(test.Repeats, Repeat{7, map[string]float64{RealTime: seconds, CPUTime: 2 * seconds, BytesPerSecond: 8 / seconds}})
 	}
 	return &File{
-		Name: "sample", Context: NewContext(omp.ThisMachine(), Toolchain{"cc 1", []string{"-O2"}}, "yax.go"),
+		Name: "sample", Context: NewContext(sandbox.Machine{
+			Machine: omp.ThisMachine(), Name: "here", Getenv: os.Getenv, Compiler: func() (string, []string) { return "cc 1", []string{"-O2"} },
+		}, "yax.go"),
 		Tests: []*Test{test, {Name: "yAx/rows:128", Threads: 1, Error: "memory limit exceeded"}},
 	}
 }

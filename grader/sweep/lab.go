@@ -3,11 +3,9 @@ package sweep
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"stride/grader/results"
@@ -18,31 +16,32 @@ import (
 
 // Lab is where programs are measured.
 type Lab struct {
-	Box     *sandbox.Sandbox
+	Box     sandbox.Host
 	Limits  sandbox.Limits
-	Machine omp.Machine
+	Machine sandbox.Machine
 	OpenMP  omp.Settings
 }
 
-// NewLab measures on this machine, under this process's OpenMP variables.
-func NewLab(box *sandbox.Sandbox, limits sandbox.Limits) Lab {
-	machine := omp.ThisMachine()
-	return Lab{box, limits, machine, omp.Read(os.Getenv, machine)}
+// NewLab measures on a site's machine, under its OpenMP variables.
+func NewLab(site sandbox.Site, limits sandbox.Limits) Lab { return LabOn(site.Machine(), site, limits) }
+
+// LabOn is NewLab, for a runner that is on a machine already.
+func LabOn(machine sandbox.Machine, box sandbox.Host, limits sandbox.Limits) Lab {
+	return Lab{box, limits, machine, omp.Read(machine.Getenv, machine.Machine)}
 }
 
 // Context describes the lab as it is now.
 func (l Lab) Context(program string) results.Context {
-	name, flags := l.Box.Compiler()
-	return results.NewContext(l.Machine, results.Toolchain{Name: name, Flags: flags}, program)
+	return results.NewContext(l.Machine, program)
 }
 
 // trial runs a job in a fresh runner, after the cells above it. It also gives the processors that others kept busy meanwhile.
 func (l Lab) trial(ctx context.Context, above []protocol.File, job protocol.Job, waiting func(protocol.Waiting)) (result protocol.Result, others float64) {
 	l.OpenMP.Apply(&job)
 	before := l.usage()
-	runner, err := l.Box.Start(l.Limits, job.Space)
+	runner, err := l.Box.Open(l.Limits, job.Space)
 	if err != nil {
-		return protocol.Result{Verdict: protocol.Internal, Diagnostics: []protocol.Diagnostic{{Message: err.Error()}}}, 0
+		return sandbox.Unfinished(ctx, err), 0
 	}
 	defer runner.Close()
 	report := func(report protocol.Report) {
@@ -66,7 +65,7 @@ func (l Lab) trial(ctx context.Context, above []protocol.File, job protocol.Job,
 	return result, max(0, (busy-(after.own-before.own)-result.Execution.CPUSeconds)/wall)
 }
 
-// usage is a reading of the CPUs that this process may use, with times in seconds.
+// usage is a reading of the CPUs that the runners' supervisor may use, with times in seconds.
 type usage struct {
 	at        time.Time
 	cpus      int
@@ -74,10 +73,15 @@ type usage struct {
 }
 
 func (l Lab) usage() usage {
-	const ticksPerSecond = 100 // USER_HZ, on every architecture that has a sandbox
-	var own syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &own) // it fails only on a bad argument
-	u := usage{at: time.Now(), own: time.Duration(own.Utime.Nano() + own.Stime.Nano()).Seconds()}
+	const ticksPerSecond = 100          // USER_HZ, on every architecture that has a sandbox
+	const userTime, systemTime = 11, 12 // among the fields after the command's name, which may hold spaces
+	own := l.Machine.Read("proc/self/stat")
+	u := usage{at: time.Now()}
+	if fields := strings.Fields(own[strings.LastIndexByte(own, ')')+1:]); len(fields) > systemTime {
+		var user, system float64
+		_, _ = fmt.Sscan(fields[userTime]+" "+fields[systemTime], &user, &system)
+		u.own = (user + system) / ticksPerSecond
+	}
 	for line := range strings.Lines(l.Machine.Read("proc/stat")) {
 		name, ticks, _ := strings.Cut(line, " ")
 		if cpu, err := strconv.Atoi(strings.TrimPrefix(name, "cpu")); err == nil && slices.Contains(l.Machine.CPUs, cpu) {

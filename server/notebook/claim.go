@@ -62,7 +62,7 @@ func (c *Claim) holding(tokens chan struct{}, act func() error) error {
 }
 
 // inTurn calls run with a runner for the cells' space, when the notebook is free and its user has few enough other runs.
-func (c *Claim) inTurn(cells []Cell, run func(*sandbox.Runner)) error {
+func (c *Claim) inTurn(cells []Cell, run func(sandbox.Handle)) error {
 	return c.holding(c.notebook.turn, func() error {
 		return c.holding(c.running, func() error {
 			c.notebook.forgetIfRenamed(cells)
@@ -80,7 +80,7 @@ func (c *Claim) inTurn(cells []Cell, run func(*sandbox.Runner)) error {
 func (c *Claim) RunCell(target Cell, buildsOn []Cell, watcher Watcher) error {
 	// A sweep defines nothing, and runs what it builds on in runners of its own.
 	buildsOn = slices.DeleteFunc(slices.Clone(buildsOn), isSweep)
-	return c.inTurn(append(slices.Clone(buildsOn), target), func(runner *sandbox.Runner) {
+	return c.inTurn(append(slices.Clone(buildsOn), target), func(runner sandbox.Handle) {
 		var failed []string
 		if isSweep(target) {
 			for _, cell := range buildsOn {
@@ -106,7 +106,7 @@ func (c *Claim) RunCell(target Cell, buildsOn []Cell, watcher Watcher) error {
 
 func isSweep(cell Cell) bool { return measure.IsSweep(cell.Job.File.Source) }
 
-func (c *Claim) runCell(runner *sandbox.Runner, cell Cell, failed []string, watcher Watcher) protocol.Verdict {
+func (c *Claim) runCell(runner sandbox.Handle, cell Cell, failed []string, watcher Watcher) protocol.Verdict {
 	transcript := c.transcribe(runner, cell, watcher)
 	result := &transcript.Result
 	if result.Verdict == protocol.Rejected && len(failed) > 0 {
@@ -125,7 +125,7 @@ func (c *Claim) runCell(runner *sandbox.Runner, cell Cell, failed []string, watc
 
 // RunAlone runs a whole program, or a cell that builds on nothing. That uses up the runner, so the next is started at once, unless it would hold a GPU.
 func (c *Claim) RunAlone(program Cell, watcher Watcher) error {
-	return c.inTurn([]Cell{program}, func(runner *sandbox.Runner) {
+	return c.inTurn([]Cell{program}, func(runner sandbox.Handle) {
 		watcher.Ended(program, c.transcribe(runner, program, watcher), nil)
 		if c.notebook.dropRunner(); !program.Job.Space.NeedsGPU() {
 			_, _ = c.notebook.liveRunner(program.Job.Space) // as in Warm
@@ -133,7 +133,7 @@ func (c *Claim) RunAlone(program Cell, watcher Watcher) error {
 	})
 }
 
-func (c *Claim) transcribe(runner *sandbox.Runner, cell Cell, watcher Watcher) Transcript {
+func (c *Claim) transcribe(runner sandbox.Handle, cell Cell, watcher Watcher) Transcript {
 	watcher.Began(cell)
 	scribe := scribe{added: func(piece Piece) { watcher.Added(cell, piece) }}
 	result := measure.Run(c.ctx, c.lab, cell.Job, func(report protocol.Report) {
@@ -141,7 +141,7 @@ func (c *Claim) transcribe(runner *sandbox.Runner, cell Cell, watcher Watcher) T
 			watcher.Waiting(cell, report.Waiting.Position)
 		}
 		scribe.note(report)
-	}, runner.Run)
+	}, runner)
 	return Transcript{Source: string(cell.Job.File.Source), Space: cell.Job.Space, Pieces: scribe.finish(), Result: result}
 }
 

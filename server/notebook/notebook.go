@@ -25,7 +25,7 @@ const (
 
 // lastRun is what a notebook remembers of a cell.
 type lastRun struct {
-	runner  *sandbox.Runner
+	runner  sandbox.Handle
 	file    protocol.File
 	space   protocol.Space
 	verdict protocol.Verdict
@@ -33,12 +33,12 @@ type lastRun struct {
 }
 
 type notebook struct {
-	box    *sandbox.Sandbox
+	box    sandbox.Host
 	limits sandbox.Limits
 	turn   chan struct{} // holds a token while a Claim runs something
 
 	mu        sync.Mutex
-	runner    *sandbox.Runner
+	runner    sandbox.Handle
 	space     protocol.Space // that the runner was started for
 	cells     map[string]*lastRun
 	stopped   context.Context
@@ -46,7 +46,7 @@ type notebook struct {
 	closed    bool
 }
 
-func newNotebook(box *sandbox.Sandbox, limits sandbox.Limits) *notebook {
+func newNotebook(box sandbox.Host, limits sandbox.Limits) *notebook {
 	n := &notebook{box: box, limits: limits, turn: make(chan struct{}, 1), cells: map[string]*lastRun{}}
 	n.stopped, n.interrupt = context.WithCancel(context.Background())
 	return n
@@ -93,7 +93,7 @@ func shareRunner(a, b protocol.Space) bool {
 }
 
 // liveRunner returns the runner, which it replaces if it has died or cannot serve space. Any runner serves the empty space.
-func (n *notebook) liveRunner(space protocol.Space) (*sandbox.Runner, error) {
+func (n *notebook) liveRunner(space protocol.Space) (sandbox.Handle, error) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if n.closed {
@@ -107,7 +107,7 @@ func (n *notebook) liveRunner(space protocol.Space) (*sandbox.Runner, error) {
 	}
 	var err error
 	n.space = cmp.Or(space, protocol.Threads)
-	n.runner, err = n.box.Start(n.limits, n.space)
+	n.runner, err = n.box.Open(n.limits, n.space)
 	return n.runner, err
 }
 

@@ -28,7 +28,7 @@ func newPool(t *testing.T, capacity int, idle time.Duration) *Pool {
 	return pool
 }
 
-func claim(t *testing.T, pool *Pool, user int64) (*Claim, *sandbox.Runner) {
+func claim(t *testing.T, pool *Pool, user int64) (*Claim, sandbox.Handle) {
 	t.Helper()
 	claim, err := pool.Claim(Key{User: user})
 	if err != nil {
@@ -41,7 +41,7 @@ func claim(t *testing.T, pool *Pool, user int64) (*Claim, *sandbox.Runner) {
 	return claim, runner
 }
 
-func awaitDeath(t *testing.T, runner *sandbox.Runner) {
+func awaitDeath(t *testing.T, runner sandbox.Handle) {
 	t.Helper()
 	for deadline := time.Now().Add(time.Minute); runner.Alive(); time.Sleep(time.Millisecond) {
 		if time.Now().After(deadline) {

@@ -43,7 +43,7 @@ const (
 
 // Pool holds the open notebooks. It is safe for concurrent use.
 type Pool struct {
-	box    *sandbox.Sandbox
+	box    sandbox.Host
 	config Config
 	tasks  sync.WaitGroup // claims, and notebooks that are closing
 
@@ -62,7 +62,7 @@ type entry struct {
 }
 
 // NewPool returns an empty Pool, which the caller must Close.
-func NewPool(box *sandbox.Sandbox, config Config) *Pool {
+func NewPool(box sandbox.Host, config Config) *Pool {
 	return &Pool{box: box, config: config, open: map[Key]*entry{}}
 }
 
