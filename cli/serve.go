@@ -13,7 +13,10 @@ import (
 )
 
 // A secret given as a flag would show in the list of processes.
-const clientSecretVariable = "STRIDE_OIDC_SECRET"
+const (
+	clientSecretVariable = "STRIDE_OIDC_SECRET"
+	databaseVariable     = "STRIDE_DATABASE_URL"
+)
 
 func newServeCommand() *cobra.Command {
 	config := server.DefaultConfig()
@@ -24,7 +27,7 @@ func newServeCommand() *cobra.Command {
 		Long:  "Serve the course to a browser. Open the link that it prints to sign in, and press Ctrl-C to stop.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
-			config.OpenID.ClientSecret = os.Getenv(clientSecretVariable)
+			config.OpenID.ClientSecret, config.DatabaseURL = os.Getenv(clientSecretVariable), os.Getenv(databaseVariable)
 			if config.DataDir, err = findDataDir(config.DataDir); err != nil {
 				return err
 			}

@@ -100,6 +100,12 @@ func (s *Server) refusalFor(err error) *fiber.Error {
 		return fiber.NewError(fiber.StatusServiceUnavailable, "Too many runs are in progress just now. Try again in a moment.")
 	}
 	s.config.Log.Error("answering a request", "error", err)
+	switch {
+	case errors.Is(err, store.ErrFull):
+		return fiber.NewError(fiber.StatusInsufficientStorage, "The server's disk is full, so nothing can be saved just now. Tell whoever runs it.")
+	case errors.Is(err, store.ErrUnavailable):
+		return fiber.NewError(fiber.StatusServiceUnavailable, "The server cannot reach its database just now. Try again in a moment.")
+	}
 	return fiber.NewError(fiber.StatusInternalServerError, "Stride itself failed; this is not your mistake. The server's log has the cause.")
 }
 

@@ -32,6 +32,18 @@ func (c *client) runAll(lesson *course.Sheet) {
 	}
 }
 
+// database reaches the site's tables behind the store's back.
+func (s *site) database() *sql.DB {
+	driver, name := "sqlite", filepath.Join(s.config.DataDir, "stride.db")+"?_pragma=busy_timeout(10000)&_pragma=synchronous(OFF)"
+	if s.config.DatabaseURL != "" {
+		driver, name = "pgx", s.config.DatabaseURL
+	}
+	db, err := sql.Open(driver, name)
+	check(s.t, err)
+	s.t.Cleanup(func() { check(s.t, db.Close()) })
+	return db
+}
+
 // fillClass enrols numbered students, and gives each three attempts at every exercise, with seeded marks.
 // It writes them straight into the database, since marking them would take hours.
 func (s *site) fillClass(students int) {
@@ -42,9 +54,7 @@ func (s *site) fillClass(students int) {
 	s.send(classURL1+"/roster", upload{"roster.csv", roster})
 	s.as("s1@example.edu").submit(exerciseURL, s.wrongAnswer("host_loop.go"))
 
-	db, err := sql.Open("sqlite", filepath.Join(s.config.DataDir, "stride.db")+"?_pragma=busy_timeout(10000)&_pragma=synchronous(OFF)")
-	check(s.t, err)
-	defer db.Close()
+	db := s.database()
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, sheet := range s.server.course.State().Sheets {
 		if sheet.Exercise == nil {
@@ -52,12 +62,12 @@ func (s *site) fillClass(students int) {
 		}
 		_, err := db.Exec(`
 			INSERT INTO submissions (class_id, page, user_id, trial, token, received, seed, source)
-			SELECT 1, $1, user_id, FALSE, '', 1e12 + n * 1e8 * (user_id % 3), 0, $2 FROM members, (SELECT 0 AS n UNION SELECT 1 UNION SELECT 2) WHERE role = $3`,
+			SELECT 1, $1, user_id, FALSE, '', 1000000000000 + n * 100000000 * (user_id % 3), 0, $2 FROM members, (SELECT 0 AS n UNION SELECT 1 UNION SELECT 2) three WHERE role = $3`,
 			sheet.Page, s.solution(), store.Student)
 		check(s.t, err)
 		_, err = db.Exec(`
 			INSERT INTO markings (submission_id, state, turn, score, visible_score, report)
-			SELECT id, 'done', 0, min(100, 25 + 5 * (id * id * $1 % 1009 % 19)), 0, (SELECT report FROM markings WHERE id = 1)
+			SELECT id, 'done', 0, 25 + 5 * (id * id * $1 % 1009 % 16), 0, (SELECT report FROM markings WHERE id = 1)
 			FROM submissions WHERE marking_id IS NULL`, 1+random.IntN(1000))
 		check(s.t, err)
 		_, err = db.Exec(`UPDATE submissions SET marking_id = (SELECT id FROM markings WHERE submission_id = submissions.id) WHERE marking_id IS NULL`)

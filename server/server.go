@@ -36,6 +36,8 @@ type Config struct {
 	// PublicURL is the address that browsers use, if a proxy stands between.
 	PublicURL string
 	DataDir   string
+	// DatabaseURL names a PostgreSQL database, which is used in place of SQLite in DataDir.
+	DatabaseURL string
 	// CourseDir is an author's folder. If it is empty, the built-in course is served.
 	CourseDir string
 	// Recover lets the printed link sign in the first administrator even though they have a password.
@@ -127,7 +129,7 @@ func (s *Server) findAddress() (err error) {
 }
 
 func (s *Server) openStore(ctx context.Context) (err error) {
-	if s.store, err = store.Open(ctx, s.config.DataDir, s.config.Log); err != nil {
+	if s.store, err = store.Open(ctx, store.Location{Dir: s.config.DataDir, URL: s.config.DatabaseURL}, s.config.Log); err != nil {
 		return err
 	}
 	first, err := s.store.User(ctx, store.FirstAdministrator)

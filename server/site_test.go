@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"log/slog"
@@ -17,6 +18,7 @@ import (
 	"time"
 
 	"stride/internal/need"
+	"stride/internal/postgres"
 	"stride/runtime/protocol"
 	"stride/runtime/runner"
 	"stride/sandbox"
@@ -44,11 +46,17 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(sharedCache)
+	defer cluster.Remove()
 	m.Run()
 	if sharedBrowser.end != nil {
 		sharedBrowser.end()
 	}
 }
+
+var (
+	onPostgres = flag.Bool("postgres", false, "keep each site in PostgreSQL")
+	cluster    postgres.Shared
+)
 
 // sharedCache saves each site from compiling the same kernels again.
 var sharedCache string
@@ -72,6 +80,9 @@ func startSite(t testing.TB, changes ...func(*Config)) *site {
 	t.Helper()
 	config := DefaultConfig()
 	config.Addr, config.DataDir = "127.0.0.1:0", t.TempDir()
+	if *onPostgres {
+		config.DatabaseURL = cluster.NewDatabase(t)
+	}
 	config.CourseDir = testCourse
 	config.Runners.Limits.Time = 2 * time.Minute // other packages' tests share the cores
 	config.Log = slog.New(slog.NewTextHandler(t.Output(), nil))

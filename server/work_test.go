@@ -20,7 +20,7 @@ import (
 )
 
 // dataVariable has the test binary serve that folder, so that a test can kill it.
-const dataVariable = "STRIDE_TEST_SERVE"
+const dataVariable, databaseVariable = "STRIDE_TEST_SERVE", "STRIDE_TEST_DATABASE"
 
 func serveIfAsked() {
 	config := DefaultConfig()
@@ -33,7 +33,7 @@ func serveIfAsked() {
 		}
 	}
 	var err error
-	config.Addr, config.CourseDir = "127.0.0.1:0", testCourse
+	config.Addr, config.CourseDir, config.DatabaseURL = "127.0.0.1:0", testCourse, os.Getenv(databaseVariable)
 	config.Sandbox, err = sandbox.New(sandbox.Config{CacheDir: filepath.Join(config.DataDir, "cache")})
 	must(err)
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
@@ -49,7 +49,7 @@ func TestSavedWorkSurvivesAKill(t *testing.T) {
 	s := startSite(t)
 	s.stop()
 	process := exec.CommandContext(t.Context(), os.Args[0])
-	process.Env, process.Stderr = append(os.Environ(), dataVariable+"="+s.config.DataDir), t.Output()
+	process.Env, process.Stderr = append(os.Environ(), dataVariable+"="+s.config.DataDir, databaseVariable+"="+s.config.DatabaseURL), t.Output()
 	stdout, err := process.StdoutPipe()
 	check(t, err)
 	check(t, process.Start())

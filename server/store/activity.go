@@ -19,7 +19,7 @@ func (s *Store) NoteActivity(class ClassID, at Place, findings []Finding) {
 	if len(findings) > 0 {
 		failures, message = 1, findings[0].Message
 	}
-	s.writeLater(func(c conn) error {
+	s.writeLater(at.User, func(c conn) error {
 		for _, finding := range findings {
 			if err := c.exec(`
 				INSERT INTO findings (class_id, user_id, kind, latest, message) VALUES ($1, $2, $3, $4, $5)
@@ -54,7 +54,7 @@ func (s *Store) Activity(ctx context.Context, class ClassID, since time.Time) ([
 	const recent = ` a JOIN members m ON m.class_id = a.class_id AND m.user_id = a.user_id
 		WHERE a.class_id = $1 AND m.role = $2 AND a.latest >= $3`
 	activity, err := all[Activity](s.read(ctx), `
-		SELECT a.user_id, m.name, a.page, a.part, a.failures, a.since, a.latest, a.message FROM activity`+recent+` ORDER BY a.latest DESC`,
+		SELECT a.user_id, m.name, a.page, a.part, a.failures, a.since, a.latest, a.message FROM activity`+recent+` ORDER BY a.latest DESC, a.user_id, a.page, a.part`,
 		class, Student, Time{since})
 	if err != nil {
 		return nil, nil, err

@@ -12,15 +12,16 @@ type background struct {
 
 	mu      sync.Mutex
 	waiting []func(conn) error
+	users   []UserID // whose rows they write
 }
 
-func (s *Store) writeLater(change func(conn) error) {
+func (s *Store) writeLater(user UserID, change func(conn) error) {
 	s.later.mu.Lock()
 	defer s.later.mu.Unlock()
 	if s.later.waiting == nil {
 		s.later.writers.Go(s.flushOrLog)
 	}
-	s.later.waiting = append(s.later.waiting, change)
+	s.later.waiting, s.later.users = append(s.later.waiting, change), append(s.later.users, user)
 }
 
 func (s *Store) flushOrLog() {
@@ -34,13 +35,13 @@ func (s *Store) flush() error {
 	defer s.later.flushing.Unlock()
 
 	s.later.mu.Lock()
-	batch := s.later.waiting
-	s.later.waiting = nil
+	batch, users := s.later.waiting, s.later.users
+	s.later.waiting, s.later.users = nil, nil
 	s.later.mu.Unlock()
 	if batch == nil {
 		return nil
 	}
-	return s.write(context.Background(), func(c conn) error {
+	return s.writeFor(context.Background(), users, func(c conn) error {
 		for _, change := range batch {
 			if err := change(c); err != nil {
 				return err

@@ -31,6 +31,6 @@ func (s *Store) Changes(ctx context.Context, class ClassID, student UserID, befo
 	return all[Change](s.read(ctx), `
 		SELECT c.id, c.made, c.page, c.what, a.name AS author, COALESCE(s.name, '') AS student
 		FROM changes c JOIN users a ON a.id = c.author_id LEFT JOIN users s ON s.id = c.student_id
-		WHERE c.class_id = $1 AND $2 IN (0, c.student_id) AND ($3 = 0 OR c.id < $3) ORDER BY c.id DESC LIMIT $4`,
+		WHERE c.class_id = $1 AND (c.student_id = $2 OR $2 = 0) AND (c.id < $3 OR $3 = 0) ORDER BY c.id DESC LIMIT $4`,
 		class, student, before, limit)
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -178,15 +180,13 @@ func (s *Store) Join(ctx context.Context, class ClassID, user UserID, nickname s
 		if _, err := member(c, class, user); !errors.Is(err, ErrNotFound) {
 			return err // everybody has this link, so it admits nobody to a place on the roster
 		}
-		count, err := one[struct{ Members, Namesakes int }](c, `
-			SELECT count(*) AS members, count(CASE WHEN lower(name) = lower($2) THEN 1 END) AS namesakes
-			FROM members WHERE class_id = $1`, class, nickname)
+		names, err := all[string](c, `SELECT name FROM members WHERE class_id = $1`, class)
 		switch {
 		case err != nil:
 			return err
-		case count.Members >= MaxWorkshop:
+		case len(names) >= MaxWorkshop:
 			return Refusal(fmt.Sprintf("This workshop is full: it takes %d people.", MaxWorkshop))
-		case count.Namesakes > 0:
+		case slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, nickname) }):
 			return Refusal("Somebody here already goes by that nickname. Choose another.")
 		case user == 0:
 			if user, err = addUser(c, "", nickname, Guest); err != nil {

@@ -46,8 +46,8 @@ const selectDrafts = `SELECT part, source, set_aside, version, saved FROM drafts
 // version has been replaced by other text, draft goes into the history, and that text comes back with ErrConflict.
 func (s *Store) SaveDraft(ctx context.Context, at Place, draft Draft) (stored Draft, err error) {
 	conflict := false
-	draft.Saved = now()
-	err = s.write(ctx, func(c conn) error {
+	draft.Saved, draft.Source, draft.SetAside = now(), storable(draft.Source), storable(draft.SetAside)
+	err = s.writeFor(ctx, []UserID{at.User}, func(c conn) error {
 		if stored, err = optional(one[Draft](c, selectDrafts+` AND part = $3`, at.User, at.Page, at.Part)); err != nil {
 			return err
 		}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"strconv"
 
+	"github.com/jmoiron/sqlx"
+
 	"stride/server/terms"
 )
 
@@ -72,25 +74,18 @@ type Standing struct {
 // Column returns everybody's standing on a page.
 func (s *Store) Column(ctx context.Context, class ClassID, page string) (map[UserID]Standing, error) {
 	// Reading a value costs more than computing one, and a gradebook reads tens of thousands of rows: hence the flags.
-	rows, err := s.db.QueryContext(ctx, `
+	column := map[UserID]Standing{}
+	var user, flags int64
+	var score float64
+	return column, s.read(ctx).each(func(row *sqlx.Rows) error {
+		err := row.Scan(&user, &score, &flags)
+		column[UserID(user)] = Standing{score, flags&1 != 0, flags&2 != 0, flags&4 != 0, flags&8 != 0, flags&16 != 0}
+		return err
+	}, `
 		SELECT user_id, COALESCE(override, score, 0),
 			CASE WHEN COALESCE(override, score) IS NULL THEN 0 ELSE 1 END + CASE WHEN late THEN 2 ELSE 0 END +
 			CASE WHEN pending THEN 4 ELSE 0 END + CASE WHEN override IS NULL THEN 0 ELSE 8 END + CASE WHEN comment = '' THEN 0 ELSE 16 END
 		FROM grades WHERE class_id = $1 AND page = $2`, class, page)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	column := map[UserID]Standing{}
-	var user, flags int64
-	var score float64
-	for rows.Next() {
-		if err := rows.Scan(&user, &score, &flags); err != nil {
-			return nil, err
-		}
-		column[UserID(user)] = Standing{score, flags&1 != 0, flags&2 != 0, flags&4 != 0, flags&8 != 0, flags&16 != 0}
-	}
-	return column, rows.Err()
 }
 
 // Review sets a student's override, which may be nil, and the comment that they see. A changed override needs a reason.

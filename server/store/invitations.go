@@ -57,7 +57,7 @@ func (s *Store) Invitable(ctx context.Context, class ClassID, by User) ([]User, 
 	return all[User](s.read(ctx), `
 		SELECT u.* FROM members m JOIN users u ON u.id = m.user_id
 		WHERE m.class_id = $1 AND (`+unclaimed+` OR NOT `+admitted+`) AND u.login <> '' AND NOT u.disabled AND ($2 OR u.role = $3)
-		ORDER BY u.name`, class, by.Role == Administrator, Ordinary)
+		ORDER BY lower(u.name), u.id`, class, by.Role == Administrator, Ordinary)
 }
 
 // Invitation returns what a token offers. One into a class ends when its user has entered that class, or has left it.
@@ -97,7 +97,7 @@ func (s *Store) Admit(ctx context.Context, user UserID, class ClassID) error {
 // admit leaves an account that is not confined as it is.
 func admit(c conn, user UserID, class ClassID) error {
 	return c.exec(`
-		INSERT INTO admissions (user_id, class_id) SELECT DISTINCT user_id, $2 FROM admissions WHERE user_id = $1
+		INSERT INTO admissions (user_id, class_id) SELECT DISTINCT user_id, CAST($2 AS BIGINT) FROM admissions WHERE user_id = $1
 		ON CONFLICT DO NOTHING`, user, class)
 }
 

@@ -69,7 +69,7 @@ func (s *Store) AddNotebook(ctx context.Context, n Notebook, texts []string) (No
 	if err := n.Cells.checkCount(); err != nil {
 		return n, err
 	}
-	err := s.write(ctx, func(c conn) error {
+	err := s.writeFor(ctx, []UserID{n.UserID}, func(c conn) error {
 		count, err := one[int](c, `SELECT count(*) FROM notebooks WHERE user_id = $1 AND NOT binned`, n.UserID)
 		if err != nil {
 			return err
@@ -102,7 +102,7 @@ func (s *Store) Notebooks(ctx context.Context, user UserID) ([]Notebook, error) 
 
 // ChangeNotebook edits a notebook as it is now, so that changes from two tabs both take effect.
 func (s *Store) ChangeNotebook(ctx context.Context, user UserID, id int64, edit func(*Notebook) error) error {
-	return s.write(ctx, func(c conn) error {
+	return s.writeFor(ctx, []UserID{user}, func(c conn) error {
 		n, err := notebook(c, user, id)
 		if err != nil {
 			return err

@@ -7,7 +7,7 @@ import (
 
 // SaveOutput replaces the last output of a place. It returns at once, and keeps transcript.
 func (s *Store) SaveOutput(at Place, transcript []byte) {
-	s.writeLater(func(c conn) error {
+	s.writeLater(at.User, func(c conn) error {
 		return c.exec(`
 			INSERT INTO outputs (user_id, page, part, transcript) VALUES ($1, $2, $3, $4)
 			ON CONFLICT (user_id, page, part) DO UPDATE SET transcript = excluded.transcript`,
@@ -30,10 +30,12 @@ func (s *Store) Outputs(ctx context.Context, user UserID, page string) (map[stri
 
 // AnswerQuiz replaces a user's choices, which are keys without spaces.
 func (s *Store) AnswerQuiz(ctx context.Context, at Place, choices []string) error {
-	return s.writeOne(ctx, `
-		INSERT INTO quiz_answers (user_id, page, part, choices) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (user_id, page, part) DO UPDATE SET choices = excluded.choices`,
-		at.User, at.Page, at.Part, strings.Join(choices, " "))
+	return s.writeFor(ctx, []UserID{at.User}, func(c conn) error {
+		return c.exec(`
+			INSERT INTO quiz_answers (user_id, page, part, choices) VALUES ($1, $2, $3, $4)
+			ON CONFLICT (user_id, page, part) DO UPDATE SET choices = excluded.choices`,
+			at.User, at.Page, at.Part, strings.Join(choices, " "))
+	})
 }
 
 // Progress has an entry for each cell that a user has run and each quiz that they have answered, with its choices.

@@ -87,7 +87,7 @@ func (s *Store) Retry(ctx context.Context, class ClassID) error {
 	return s.write(ctx, func(c conn) error {
 		return c.exec(`
 			UPDATE markings SET state = 'queued', failures = 0, not_before = 0 WHERE state <> 'done' AND state = 'parked'
-			AND $1 IN (0, (SELECT class_id FROM submissions WHERE id = submission_id))`, class)
+			AND ($1 = (SELECT class_id FROM submissions WHERE id = submission_id) OR $1 = 0)`, class)
 	})
 }
 

@@ -36,7 +36,7 @@ func (s *Store) StartRegrade(ctx context.Context, class ClassID, page string, st
 		err = c.mustChange(`
 			INSERT INTO markings (submission_id, regrade_id, state, turn)
 			SELECT s.id, $1, $2, $3`+inForce+` JOIN members r ON r.class_id = s.class_id AND r.user_id = s.user_id
-			WHERE s.class_id = $4 AND s.page = $5 AND $6 IN (0, s.user_id) AND NOT s.trial AND m.state = $7 AND r.role = $8 ORDER BY s.id`,
+			WHERE s.class_id = $4 AND s.page = $5 AND (s.user_id = $6 OR $6 = 0) AND NOT s.trial AND m.state = $7 AND r.role = $8 ORDER BY s.id`,
 			id, Queued, Time{time.Now().Add(regradeDelay)}, class, page, student, Done, Student)
 		if errors.Is(err, ErrNotFound) {
 			return Refusal("No student's attempt has been marked yet, so there is nothing to regrade.")

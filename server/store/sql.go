@@ -6,6 +6,8 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -59,27 +61,52 @@ func columnName(field string) string {
 	return name.String()
 }
 
+// patience bounds a query or a change, so that a database which hangs gives an error.
+const patience = time.Minute
+
 // conn is the database or a transaction, with the context of the call.
 type conn struct {
-	ctx context.Context
-	db  sqlx.ExtContext
+	ctx    context.Context
+	db     sqlx.ExtContext
+	engine *engine
 }
 
-func (s *Store) read(ctx context.Context) conn { return conn{ctx, s.db} }
+func (s *Store) read(ctx context.Context) conn { return conn{ctx, s.db, &s.engine} }
 
-// write runs change in a transaction.
+// write runs change in a transaction, while no other change runs on any server.
 func (s *Store) write(ctx context.Context, change func(conn) error) error {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	tx, err := s.db.BeginTxx(ctx, nil)
+	return s.writeFor(ctx, nil, change)
+}
+
+// writeFor runs change in a transaction, while no other runs that is for one of these users or for everybody.
+// The change must write only their rows, and must not decide anything by rows that others write through writeFor.
+func (s *Store) writeFor(ctx context.Context, users []UserID, change func(conn) error) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	if s.lock == nil || len(users) == 0 {
+		s.writing.Lock()
+		defer s.writing.Unlock()
+	}
+	return s.transact(ctx, sql.TxOptions{Isolation: s.isolation}, func(c conn) error {
+		if s.lock != nil {
+			if err := s.lock(c, users); err != nil {
+				return err
+			}
+		}
+		return change(c)
+	})
+}
+
+func (s *Store) transact(ctx context.Context, options sql.TxOptions, use func(conn) error) error {
+	tx, err := s.db.BeginTxx(ctx, &options)
 	if err != nil {
-		return err
+		return s.explain(err)
 	}
 	defer func() { _ = tx.Rollback() }() // does nothing after a commit
-	if err := change(conn{ctx, tx}); err != nil {
+	if err := use(conn{ctx, tx, &s.engine}); err != nil {
 		return err
 	}
-	return tx.Commit()
+	return s.explain(tx.Commit())
 }
 
 // writeOne runs one statement, which must change a row.
@@ -96,26 +123,65 @@ func (s *Store) insert(ctx context.Context, query string, args ...any) (id int64
 	return id, err
 }
 
+// storable replaces what PostgreSQL refuses in text, and what SQLite's functions would take for its end.
+func storable(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
+}
+
+// call is the way of every statement to the driver.
+func (c conn) call(args []any, statement func(ctx context.Context, args []any) error) error {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if value := reflect.ValueOf(arg); value.Kind() == reflect.String {
+			args[i] = storable(value.String())
+		}
+	}
+	ctx, cancel := context.WithTimeout(c.ctx, patience)
+	defer cancel()
+	return c.engine.explain(statement(ctx, args))
+}
+
 func (c conn) exec(query string, args ...any) error {
-	_, err := c.db.ExecContext(c.ctx, query, args...)
-	return err
+	return c.call(args, func(ctx context.Context, args []any) error {
+		_, err := c.db.ExecContext(ctx, query, args...)
+		return err
+	})
 }
 
 // mustChange returns ErrNotFound if the statement touches no row.
 func (c conn) mustChange(query string, args ...any) error {
-	result, err := c.db.ExecContext(c.ctx, query, args...)
-	if err != nil {
+	return c.call(args, func(ctx context.Context, args []any) error {
+		result, err := c.db.ExecContext(ctx, query, args...)
+		if err != nil {
+			return err
+		}
+		changed, err := result.RowsAffected()
+		if err == nil && changed == 0 {
+			return ErrNotFound
+		}
 		return err
-	}
-	changed, err := result.RowsAffected()
-	if err == nil && changed == 0 {
-		return ErrNotFound
-	}
-	return err
+	})
+}
+
+// each calls read at every row, and holds only that one in memory.
+func (c conn) each(read func(*sqlx.Rows) error, query string, args ...any) error {
+	return c.call(args, func(ctx context.Context, args []any) error {
+		rows, err := c.db.QueryxContext(ctx, query, args...)
+		if err != nil {
+			return err
+		}
+		defer rows.Close()
+		for rows.Next() {
+			if err := read(rows); err != nil {
+				return err
+			}
+		}
+		return rows.Err()
+	})
 }
 
 func one[T any](c conn, query string, args ...any) (row T, err error) {
-	err = sqlx.GetContext(c.ctx, c.db, &row, query, args...)
+	err = c.call(args, func(ctx context.Context, args []any) error { return sqlx.GetContext(ctx, c.db, &row, query, args...) })
 	if errors.Is(err, sql.ErrNoRows) {
 		err = ErrNotFound
 	}
@@ -125,13 +191,15 @@ func one[T any](c conn, query string, args ...any) (row T, err error) {
 // optional gives the zero T where there is no row.
 func optional[T any](row T, err error) (T, error) {
 	if errors.Is(err, ErrNotFound) {
-		err = nil
+		return *new(T), nil // sqlx has pointed the row's nil fields at zeros
 	}
 	return row, err
 }
 
 func all[T any](c conn, query string, args ...any) (rows []T, err error) {
-	err = sqlx.SelectContext(c.ctx, c.db, &rows, query, args...)
+	err = c.call(args, func(ctx context.Context, args []any) error {
+		return sqlx.SelectContext(ctx, c.db, &rows, query, args...)
+	})
 	return rows, err
 }
 

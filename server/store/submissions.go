@@ -53,7 +53,7 @@ const turnSpacing = 30 * time.Second
 
 // Submit records an answer and queues it, unless it is past the student's cap on attempts.
 func (s *Store) Submit(ctx context.Context, sub Submission, capped bool) error {
-	return s.write(ctx, func(c conn) error {
+	return s.writeFor(ctx, []UserID{sub.UserID}, func(c conn) error {
 		const theirs = ` FROM submissions WHERE class_id = $1 AND page = $2 AND user_id = $3`
 		earlier, err := one[struct{ Attempts, Repeats int }](c, `
 			SELECT count(CASE WHEN NOT trial THEN 1 END) AS attempts, count(CASE WHEN token = $4 AND token <> '' THEN 1 END) AS repeats`+theirs,

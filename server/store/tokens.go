@@ -17,7 +17,7 @@ func hash(token string) []byte {
 // StartSession returns the token of a new session.
 func (s *Store) StartSession(ctx context.Context, user UserID, expires time.Time) (string, error) {
 	token := rand.Text()
-	return token, s.write(ctx, func(c conn) error {
+	return token, s.writeFor(ctx, []UserID{user}, func(c conn) error {
 		return errors.Join(
 			c.exec(`DELETE FROM sessions WHERE user_id = $1 AND expires <= $2`, user, now()),
 			c.exec(`INSERT INTO sessions (token_hash, user_id, expires) VALUES ($1, $2, $3)`, hash(token), user, Time{expires}))

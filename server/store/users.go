@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 )
 
@@ -63,12 +64,15 @@ func userByLogin(c conn, login string) (User, error) {
 
 // Users lists those who may start classes, or, given a text, accounts whose name or login holds it.
 func (s *Store) Users(ctx context.Context, text string) ([]User, error) {
+	const byName = ` ORDER BY lower(name), id`
 	if text == "" {
-		return all[User](s.read(ctx), `SELECT * FROM users WHERE role IN ($1, $2) ORDER BY name`, Administrator, Teacher)
+		return all[User](s.read(ctx), `SELECT * FROM users WHERE role IN ($1, $2)`+byName, Administrator, Teacher)
 	}
-	return all[User](s.read(ctx), `
-		SELECT * FROM users WHERE role <> $1 AND replace(lower(name || ' ' || login), lower($2), '') <> lower(name || ' ' || login)
-		ORDER BY name LIMIT 100`, Guest, text)
+	// The databases fold only ASCII letters alike.
+	users, err := all[User](s.read(ctx), `SELECT * FROM users WHERE role <> $1`+byName, Guest)
+	text = strings.ToLower(text)
+	users = slices.DeleteFunc(users, func(u User) bool { return !strings.Contains(strings.ToLower(u.Name+" "+u.Login), text) })
+	return users[:min(len(users), 100)], err
 }
 
 // AddUser makes an account that nobody has claimed yet.

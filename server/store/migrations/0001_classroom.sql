@@ -1,11 +1,11 @@
 -- Times are milliseconds since 1970, and NULL where there is none.
 -- A page is the address of a lesson, exercise, answer or notebook within a class, such as 'exercises/yax'.
+-- The types are SQLite's, and postgres.go respells them.
 
--- +goose Up
 CREATE TABLE site (
     id TEXT PRIMARY KEY
 );
-INSERT INTO site (id) VALUES (lower(hex(randomblob(4))));
+INSERT INTO site (id) VALUES ('$SITE');
 
 CREATE TABLE users (
     id       INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -171,6 +171,7 @@ CREATE TABLE markings (
     not_before    BIGINT NOT NULL DEFAULT 0, -- the end of a lease, or of a pause before a retry
     claims        INTEGER NOT NULL DEFAULT 0,
     failures      INTEGER NOT NULL DEFAULT 0,
+    losses        INTEGER NOT NULL DEFAULT 0, -- workers that died under it
     failure       TEXT NOT NULL DEFAULT '',
     version       TEXT NOT NULL DEFAULT '',
     score         DOUBLE PRECISION,
@@ -193,7 +194,7 @@ CREATE TABLE grades (
     comment  TEXT NOT NULL DEFAULT '',
     PRIMARY KEY (class_id, page, user_id)
 ) WITHOUT ROWID;
-CREATE INDEX grades_by_user ON grades (class_id, user_id, page, score, late, pending, override, comment);
+CREATE INDEX grades_by_user ON grades (user_id, class_id);
 
 CREATE TABLE changes (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,
