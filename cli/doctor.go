@@ -87,6 +87,7 @@ func (d *doctor) examine(ctx context.Context, named []string) {
 		d.require(false, "starting a runner", err.Error())
 		return
 	}
+	d.say(true, "isolated by "+box.Isolation())
 	for _, protection := range protections {
 		d.require(protection.Holds, protection.Name, protection.Remedy)
 	}

@@ -2,7 +2,10 @@ package sandbox
 
 import "golang.org/x/sys/unix"
 
-const auditArch = unix.AUDIT_ARCH_X86_64
+const (
+	auditArch = unix.AUDIT_ARCH_X86_64
+	loader    = "/lib64/ld-linux-x86-64.so.2"
+)
 
 // legacyCompilerCalls are older forms of the compiler's calls, which newer architectures lack.
 func legacyCompilerCalls() []uint32 {

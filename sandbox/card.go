@@ -18,8 +18,6 @@ type card struct {
 	id string
 	// files are an AMD card's devices: /dev/kfd, and its own under /dev/dri.
 	files [2]string
-	// contained says that a container hides every other GPU and all private files, so that Landlock may be missing.
-	contained bool
 }
 
 func (c card) String() string { return fmt.Sprintf("%s device %s", c.space, c.id) }

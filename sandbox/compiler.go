@@ -17,6 +17,7 @@ type compiler struct {
 	flags     []string // those that shape the code
 	version   func() string
 	toolchain func() []string // what it may read and run
+	isolation isolation
 	timeLimit time.Duration
 	// identity is all but the source that decides what the library is.
 	identity func() string
@@ -45,7 +46,7 @@ func (c *compiler) compile(ctx context.Context, source string) ([]byte, error) {
 
 	ctx, cancel := context.WithTimeoutCause(ctx, c.timeLimit, fmt.Errorf("the C compiler took more than %v", c.timeLimit))
 	defer cancel()
-	process, err := startCompiler(ctx, cmd, c.toolchain())
+	process, err := startCompiler(ctx, cmd, c.isolation, c.toolchain())
 	if err != nil {
 		return nil, fmt.Errorf("starting the C compiler: %w", err)
 	}

@@ -11,14 +11,19 @@ type Kind string
 
 // The kinds of sandbox.
 const (
-	// Process runs each runner as a confined child of the supervisor.
+	// Process runs each runner as a child of the supervisor, confined by Landlock or else by namespaces.
 	Process Kind = "process"
+	// Namespaces is Process with namespaces even where there is Landlock.
+	Namespaces Kind = "namespaces"
 	// Container runs each, confined in the same way, in a Docker container of its own.
 	Container Kind = "container"
+	// Unconfined is no sandbox, and works on any system. It interprets everything, and
+	// is only for an author's preview of their own course, so Kinds leaves it out.
+	Unconfined Kind = "unconfined"
 )
 
 // Kinds lists the kinds of sandbox, the default first.
-func Kinds() []Kind { return []Kind{Process, Container} }
+func Kinds() []Kind { return []Kind{Process, Namespaces, Container} }
 
 // Config says where runners run and how their kernels are compiled. The zero Config suits most callers.
 type Config struct {

@@ -3,7 +3,9 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -17,27 +19,45 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// self names this binary even after its file has been replaced.
-const self = "/proc/self/exe"
+const (
+	// self names this binary even after its file has been replaced.
+	self           = "/proc/self/exe"
+	ownDescriptors = "/proc/self/fd"
+)
 
-// prepareIsolation checks that the kernel has what the sandbox needs.
-func prepareIsolation() error {
-	if _, err := landlockVersion(); err != nil {
-		return err
-	}
+// prepareIsolation finds how this kernel can confine a child, or says why it cannot.
+func prepareIsolation(kind Kind) (isolation, error) {
 	if _, err := unix.PrctlRetInt(unix.PR_GET_SECCOMP, 0, 0, 0, 0); err != nil {
-		return fmt.Errorf("this kernel has no seccomp: %w", err)
+		return 0, fmt.Errorf("this kernel has no seccomp: %w", err)
 	}
 	if _, err := os.Stat(self); err != nil {
-		return fmt.Errorf("/proc must be mounted: %w", err)
+		return 0, fmt.Errorf("/proc must be mounted: %w", err)
 	}
 	// A child shares its Landlock domain with the thread that started it. Were the
 	// supervisor dumpable, the child could open its pipes through /proc/TID/fd.
-	return os.NewSyscallError("prctl", unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0))
+	if err := hideFromChildren(); err != nil {
+		return 0, err
+	}
+	_, noLandlock := landlockVersion()
+	if noLandlock == nil && kind != Namespaces {
+		return byLandlock, nil
+	}
+	if err := tryNamespaces(); err != nil {
+		return 0, errors.Join(noLandlock, err)
+	}
+	return byNamespaces, nil
+}
+
+// keepersIsolation is never namespaces, which a runner's container denies.
+func keepersIsolation() isolation {
+	if _, err := landlockVersion(); err != nil {
+		return byContainer
+	}
+	return byLandlock
 }
 
 // startRunner runs this binary as a runner, with the descriptors that cmd gives it.
-func startRunner(ctx context.Context, cmd *exec.Cmd, gpu card) (*process, error) {
+func startRunner(ctx context.Context, cmd *exec.Cmd, by isolation, gpu card) (*process, error) {
 	libraries, err := sharedLibraries()
 	if err != nil {
 		return nil, err
@@ -46,18 +66,24 @@ func startRunner(ctx context.Context, cmd *exec.Cmd, gpu card) (*process, error)
 	// The runner cannot read its cgroup's CPU quota, so it is told.
 	cmd.Env = []string{fmt.Sprint("GOMAXPROCS=", runtime.GOMAXPROCS(0))}
 	access := fileAccess{
-		execute: append(libraries, self),
+		execute: libraries,
 		read:    []string{"/etc/ld.so.cache", "/proc/cpuinfo", "/sys/kernel/mm/transparent_hugepage/hpage_pmd_size"},
 	}
-	cleanUp := func() {}
+	role, cleanUp := usherRunner, func() {}
 	if gpu.space.NeedsGPU() {
-		if cleanUp, err = gpu.equip(cmd, &access); err != nil {
+		role = usherGPURunner
+		if cleanUp, err = gpu.equip(cmd, by, &access); err != nil {
 			return nil, err
 		}
 	}
+	if by == byNamespaces {
+		access.read = append(access.read, ownDescriptors) // by which it loads its kernels
+		return startInNamespaces(ctx, cmd, role, access, cleanUp)
+	}
+	access.execute = append(access.execute, self)
 	return startConfined(ctx, cmd, cleanUp, func() error {
-		if _, err := landlockVersion(); err != nil && gpu.contained {
-			return nil
+		if err := shedInheritance(); err != nil || by == byContainer {
+			return err
 		}
 		return restrictFiles(access)
 	})
@@ -69,11 +95,15 @@ func sharedLibraries() ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	var paths []string
+	paths := []string{loader}
 	for line := range strings.Lines(string(maps)) {
 		if _, path, ok := strings.Cut(line, " /"); ok && strings.Contains(filepath.Base(path), ".so") {
 			path = "/" + strings.TrimSuffix(strings.TrimSpace(path), " (deleted)")
-			paths = append(paths, path, filepath.Join(filepath.Dir(path), "libm.so.6"))
+			paths = append(paths, path)
+			// The loader asks for these names, which before glibc 2.34 are links.
+			for _, name := range []string{"libc.so.6", "libdl.so.2", "libpthread.so.0", "libm.so.6"} {
+				paths = append(paths, filepath.Join(filepath.Dir(path), name))
+			}
 		}
 	}
 	slices.Sort(paths)
@@ -81,9 +111,16 @@ func sharedLibraries() ([]string, error) {
 }
 
 // startCompiler runs cmd, which may read and run the toolchain, and write only in its working directory.
-func startCompiler(ctx context.Context, cmd *exec.Cmd, toolchain []string) (*process, error) {
+func startCompiler(ctx context.Context, cmd *exec.Cmd, by isolation, toolchain []string) (*process, error) {
+	access := fileAccess{execute: toolchain, read: []string{"/etc/ld.so.cache", "/proc/cpuinfo"}, write: []string{cmd.Dir, os.DevNull}}
+	if by == byNamespaces {
+		access.read = append(access.read, "/etc/alternatives") // links, by which some systems reach their linker
+		return startInNamespaces(ctx, cmd, usherCompiler, access, func() {})
+	}
 	return startConfined(ctx, cmd, func() {}, func() error {
-		access := fileAccess{execute: toolchain, read: []string{"/etc/ld.so.cache", "/proc/cpuinfo"}, write: []string{cmd.Dir, os.DevNull}}
+		if err := shedInheritance(); err != nil {
+			return err
+		}
 		if err := restrictFiles(access); err != nil {
 			return err
 		}
@@ -107,16 +144,14 @@ func startConfined(ctx context.Context, cmd *exec.Cmd, cleanUp func(), restrict 
 		cmd.Stdin = null
 	}
 	// In its own session the child has no terminal, and Ctrl-C reaches the supervisor alone.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
+	cmd.SysProcAttr = cmp.Or(cmd.SysProcAttr, &syscall.SysProcAttr{})
+	cmd.SysProcAttr.Setsid, cmd.SysProcAttr.Pdeathsig = true, syscall.SIGKILL
 
 	child := &process{exited: make(chan struct{})}
 	started := make(chan error)
 	go onDisposableThread(func() {
 		scheduleAsBatch()
-		err := dropPrivileges()
-		if err == nil {
-			err = restrict()
-		}
+		err := restrict()
 		if err == nil {
 			err = cmd.Start()
 		}
@@ -177,11 +212,21 @@ func scheduleAsBatch() {
 	}
 }
 
-// dropPrivileges leaves this thread's children no capability, even under root, and no stray descriptor.
-func dropPrivileges() error {
+// shedInheritance leaves this thread's children no stray descriptor, and no privilege.
+func shedInheritance() error {
 	if err := unix.CloseRange(3, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC); err != nil {
 		return os.NewSyscallError("close_range", err)
 	}
+	return dropPrivileges()
+}
+
+// dieWithParent must precede an exec, since the request belongs to a thread.
+func dieWithParent() error {
+	return os.NewSyscallError("prctl", unix.Prctl(unix.PR_SET_PDEATHSIG, uintptr(unix.SIGKILL), 0, 0, 0))
+}
+
+// dropPrivileges leaves what this thread executes no capability, even under root.
+func dropPrivileges() error {
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
 		return os.NewSyscallError("prctl", err)
 	}

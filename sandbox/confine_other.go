@@ -9,17 +9,20 @@ import (
 	"runtime"
 )
 
-func prepareIsolation() error {
+func unsupported() error {
 	return errors.New("the sandbox needs Linux on amd64 or arm64, and this is " + runtime.GOOS + " on " + runtime.GOARCH +
-		"; run Stride in a Linux virtual machine or container")
+		"; run Stride in Docker or WSL2, or preview a course of your own with `stride serve --course DIR --unconfined`")
 }
 
-func confineSelf() error { return prepareIsolation() }
+func prepareIsolation(Kind) (isolation, error) { return 0, unsupported() }
+func keepersIsolation() isolation              { return byContainer }
+func confineSelf() error                       { return unsupported() }
+func usher([]string) error                     { return unsupported() }
 
-func startRunner(context.Context, *exec.Cmd, card) (*process, error) {
-	return nil, prepareIsolation()
+func startRunner(context.Context, *exec.Cmd, isolation, card) (*process, error) {
+	return nil, unsupported()
 }
 
-func startCompiler(context.Context, *exec.Cmd, []string) (*process, error) {
-	return nil, prepareIsolation()
+func startCompiler(context.Context, *exec.Cmd, isolation, []string) (*process, error) {
+	return nil, unsupported()
 }

@@ -22,7 +22,7 @@ import (
 func TestProtectionsHold(t *testing.T) {
 	inEachSandbox(t, func(t *testing.T, kind Kind) {
 		protections, err := newSandbox(t, Config{Kind: kind}).Probe(t.Context())
-		if want := map[Kind]int{Process: 5, Container: 12}[kind]; err != nil || len(protections) != want {
+		if want := map[Kind]int{Process: 5, Namespaces: 5, Container: 12}[kind]; err != nil || len(protections) != want {
 			t.Fatalf("got %v and %+v", err, protections)
 		}
 		for _, protection := range protections {

@@ -19,17 +19,31 @@ import (
 
 // A GPU runner holds the vendor's driver and compiler, which need more than Go does: their libraries, the
 // GPU's devices, what /sys says of the machine, and the runner's own part of /proc. Nobody knows which part
-// that is until the runner has started, so it begins with all of /proc, and gives up the rest before it reads anything.
+// that is until the runner has started, so under Landlock it begins with all of /proc, and gives up the rest before it reads anything.
+
+// gpuProc is what a GPU runner keeps of /proc.
+func gpuProc() fileAccess {
+	return fileAccess{
+		write:  []string{"/proc/self/task"},
+		browse: []string{"/proc/self", "/proc/driver", "/proc/sys/vm", "/proc/cpuinfo", "/proc/meminfo", "/proc/devices", "/proc/modules"},
+	}
+}
 
 // outsideVariable lists what is in the root besides /proc, which the runner cannot list. It is unset once /proc is narrowed.
 const outsideVariable = "STRIDE_OUTSIDE_PROC"
 
 // equip adds to what a runner is given, and returns a function that removes its scratch folder. hipRTC needs one.
-func (c card) equip(cmd *exec.Cmd, access *fileAccess) (cleanUp func(), err error) {
+func (c card) equip(cmd *exec.Cmd, by isolation, access *fileAccess) (cleanUp func(), err error) {
 	cmd.Env, cleanUp = append(cmd.Env, c.environment()...), func() {}
 	access.execute = append(access.execute, gpuLibraries()...)
 	access.read = append(access.read, "/usr/share/libdrm", "/dev/urandom")
-	access.browse, access.write = []string{"/sys", "/proc"}, []string{"/proc"}
+	proc := gpuProc()
+	if by == byLandlock {
+		proc = fileAccess{browse: []string{"/proc"}, write: []string{"/proc"}}
+		outside := slices.DeleteFunc(glob("/*"), func(path string) bool { return path == "/proc" })
+		cmd.Env = append(cmd.Env, outsideVariable+"="+strings.Join(outside, ":"))
+	}
+	access.browse, access.write = append(proc.browse, "/sys"), proc.write
 	if c.space == protocol.CUDA {
 		access.write = append(access.write, glob("/dev/nvidia*")...)
 		return cleanUp, nil
@@ -41,8 +55,7 @@ func (c card) equip(cmd *exec.Cmd, access *fileAccess) (cleanUp func(), err erro
 }
 
 func (c card) environment() []string {
-	outside := slices.DeleteFunc(glob("/*"), func(path string) bool { return path == "/proc" })
-	env := []string{spaceVariable + "=" + string(c.space), outsideVariable + "=" + strings.Join(outside, ":"), "CUDA_CACHE_DISABLE=1"}
+	env := []string{spaceVariable + "=" + string(c.space), "CUDA_CACHE_DISABLE=1"}
 	for _, name := range []string{"LD_LIBRARY_PATH", "CUDA_HOME", "ROCM_PATH", "CUDA_DEVICE_ORDER", "HSA_OVERRIDE_GFX_VERSION"} {
 		if value, set := os.LookupEnv(name); set {
 			env = append(env, name+"="+value)
@@ -77,8 +90,7 @@ func glob(pattern string) []string {
 }
 
 func confineWithGPU() error {
-	// Without Landlock this is a container, whose /proc has nothing else.
-	if _, err := landlockVersion(); err == nil && os.Getenv(outsideVariable) != "" {
+	if os.Getenv(outsideVariable) != "" {
 		return narrowProc()
 	}
 	return restrictCalls(gpuCalls(), unix.SECCOMP_FILTER_FLAG_TSYNC)
@@ -93,13 +105,12 @@ func narrowProc() error {
 		return os.NewSyscallError("open", err)
 	}
 	// Rights must be in both layers, so this one may grant all that is outside /proc.
-	outside := filepath.SplitList(os.Getenv(outsideVariable))
-	err := restrictFiles(fileAccess{
-		execute: outside, own: outside, write: []string{"/proc/self/task"},
-		browse: []string{"/proc/self", "/proc/driver", "/proc/sys/vm", "/proc/cpuinfo", "/proc/meminfo", "/proc/devices", "/proc/modules"},
-	})
+	access := gpuProc()
+	access.execute = filepath.SplitList(os.Getenv(outsideVariable))
+	access.own = access.execute
+	err := restrictFiles(access)
 	if err == nil {
-		err = unix.Prctl(unix.PR_SET_PDEATHSIG, uintptr(unix.SIGKILL), 0, 0, 0) // which was another thread's
+		err = dieWithParent()
 	}
 	if err == nil {
 		err = os.Unsetenv(outsideVariable)

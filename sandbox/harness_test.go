@@ -18,7 +18,8 @@ func newSandbox(t testing.TB, config Config) *Sandbox {
 	if config.CacheDir == "" {
 		config.CacheDir = t.TempDir()
 	}
-	need.NoError(t, prepareIsolation())
+	_, err := prepareIsolation(config.Kind)
+	need.NoError(t, err)
 	if config.Kind == Container {
 		config.Engine = need.Engine(t)
 		config.Images.CPU = cmp.Or(config.Images.CPU, testImage(t))

@@ -65,7 +65,7 @@ func keep(argument string) error {
 	}
 	ctx, kill := context.WithCancel(context.Background())
 	defer kill()
-	runner, err := startLocal(ctx, spec{card: card{space: brief.Space, contained: true}, probe: brief.Probe})
+	runner, err := startLocal(ctx, keepersIsolation(), spec{card: card{space: brief.Space}, probe: brief.Probe})
 	if err != nil {
 		return err
 	}

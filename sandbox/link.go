@@ -53,11 +53,25 @@ func (s *Sandbox) startLink(ctx context.Context, spec spec) (link, error) {
 	if s.engine != nil {
 		return s.engine.start(ctx, spec)
 	}
-	return startLocal(ctx, spec)
+	if s.config.Kind == Unconfined {
+		return startUnconfined(ctx)
+	}
+	return startLocal(ctx, s.isolation, spec)
 }
 
-// startLocal starts a runner as a child of this process.
-func startLocal(ctx context.Context, spec spec) (link, error) {
+// startLocal starts a runner as a confined child of this process.
+func startLocal(ctx context.Context, by isolation, spec spec) (link, error) {
+	return startPiped(func(commands, reports *os.File, stderr io.Writer) (*process, error) {
+		cmd := &exec.Cmd{Stdout: stderr, Stderr: stderr, ExtraFiles: []*os.File{commands, reports}}
+		if spec.probe {
+			cmd.Stdin = strings.NewReader(probeRequest)
+		}
+		return startRunner(ctx, cmd, by, spec.card)
+	})
+}
+
+// startPiped gives start the runner's ends of the pipes.
+func startPiped(start func(commands, reports *os.File, stderr io.Writer) (*process, error)) (link, error) {
 	childCommands, commands, err := os.Pipe()
 	if err != nil {
 		return link{}, err
@@ -71,11 +85,7 @@ func startLocal(ctx context.Context, spec spec) (link, error) {
 	defer discard(childReports)
 
 	var stderr headBuffer
-	cmd := &exec.Cmd{Stdout: &stderr, Stderr: &stderr, ExtraFiles: []*os.File{childCommands, childReports}}
-	if spec.probe {
-		cmd.Stdin = strings.NewReader(probeRequest)
-	}
-	process, err := startRunner(ctx, cmd, spec.card)
+	process, err := start(childCommands, childReports, &stderr)
 	if err != nil {
 		discard(commands, reports)
 		return link{}, err

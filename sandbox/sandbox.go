@@ -2,9 +2,9 @@
 // nothing, and holds it to limits.
 //
 // The child, a runner, is this same binary, so main and every TestMain begin
-// with [ServeIfChild]. Landlock takes away its files before it is executed, and
-// it puts a seccomp allow-list on itself before it reads a job. Neither needs
-// root, a container or a user namespace. The container sandbox starts the same
+// with [ServeIfChild]. Landlock, or else a set of namespaces, takes away its files
+// before it is executed, and it puts a seccomp allow-list on itself before it
+// reads a job. None of that needs root. The container sandbox starts the same
 // runner in the same way, but from a keeper inside a container of its own.
 //
 // The supervisor, which is the calling process, trusts nothing that a runner
@@ -29,6 +29,7 @@ import (
 // only one, since sandboxes do not know of each other's use of a GPU.
 type Sandbox struct {
 	config    Config
+	isolation isolation
 	libraries *libraries
 	engine    *engine // nil in the process sandbox
 	spares    spares
@@ -50,9 +51,12 @@ func New(config Config) (*Sandbox, error) {
 		return nil, err
 	}
 	s := &Sandbox{config: config, quiet: sync.NewCond(new(sync.Mutex)), queues: map[protocol.Space]func() *queue{}}
-	unconfined := prepareIsolation()
+	var unconfined error
+	s.isolation, unconfined = prepareIsolation(config.Kind)
 	switch config.Kind {
-	case Process:
+	case Unconfined:
+		compiler = nil
+	case Process, Namespaces:
 		if unconfined != nil {
 			return nil, fmt.Errorf("refusing to run programs without isolation: %w", unconfined)
 		}
@@ -65,6 +69,9 @@ func New(config Config) (*Sandbox, error) {
 		}
 	default:
 		return nil, fmt.Errorf("there is no %s sandbox", config.Kind)
+	}
+	if compiler != nil {
+		compiler.isolation = s.isolation
 	}
 	s.libraries = newLibraries(compiler, cache{config.CacheDir, cacheBytes})
 	s.life, s.end = context.WithCancel(context.Background())

@@ -11,6 +11,9 @@ import (
 // runnerName is the first argument of a runner, and what ps shows.
 const runnerName = "stride-runner"
 
+// usherName is the first argument of a child that must build its own namespaces.
+const usherName = "stride-usher"
+
 // spaceVariable tells a GPU runner its space.
 const spaceVariable = "STRIDE_SPACE"
 
@@ -34,6 +37,10 @@ func ServeIfChild(serve func(commands io.Reader, reports io.Writer) error) {
 		err = serveConfined(serve)
 	case len(os.Args) == 3 && os.Args[1] == keeperName:
 		err = keep(os.Args[2])
+	case len(os.Args) > 1 && os.Args[0] == usherName:
+		err = usher(os.Args[1:])
+	case len(os.Args) == 2 && os.Args[1] == unconfinedName:
+		err = serveUnconfined(serve)
 	default:
 		return
 	}

@@ -76,7 +76,7 @@ func newCompiler(path string, ownFlags []string) (*compiler, error) {
 			first, _, _ := strings.Cut(string(printed), "\n")
 			return cmp.Or(first, path)
 		}),
-		toolchain: sync.OnceValue(func() []string { return toolchainOf(binary) }),
+		toolchain: sync.OnceValue(func() []string { return toolchainOf(path) }),
 		timeLimit: compileTime,
 		identity: sync.OnceValue(func() string {
 			return fmt.Sprintf("%q %s %s %s", command, describeFile(binary), runtime.GOARCH, describeCPU())
@@ -110,13 +110,11 @@ func toolchainOf(compiler string) []string {
 	prefixes := []string{"/", "/usr", "/usr/local"}
 	for _, name := range []string{compiler, "as", "ld"} {
 		program, err := exec.LookPath(name)
-		if err == nil {
-			program, err = filepath.EvalSymlinks(program)
-		}
 		if err != nil {
 			continue // a compiler may bring its own
 		}
 		paths = append(paths, program)
+		program, _ = filepath.EvalSymlinks(program) // LookPath has followed it
 		if dir := filepath.Dir(program); filepath.Base(dir) == "bin" {
 			prefixes = append(prefixes, filepath.Dir(dir))
 		}
