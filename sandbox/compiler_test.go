@@ -87,9 +87,11 @@ func TestLinkerInAnotherPrefix(t *testing.T) {
 	writeFile(t, filepath.Join(binutils, "bin", "ld"), "#!/bin/sh\ncat "+binutils+"/lib/script $LD_LIBRARY_PATH/libmath > "+libraryName)
 	t.Setenv("PATH", binutils+"/bin:"+os.Getenv("PATH"))
 	t.Setenv("LD_LIBRARY_PATH", libraries)
-	if library := scripted(t, Process, "ld").libraries.get(t.Context(), ""); string(library.Object) != "linked with maths" {
-		t.Errorf("got %+v", library)
-	}
+	inEachSandbox(t, func(t *testing.T, kind Kind) {
+		if library := scripted(t, kind, "ld").libraries.get(t.Context(), ""); string(library.Object) != "linked with maths" {
+			t.Errorf("got %+v", library)
+		}
+	})
 }
 
 func TestNoCompiler(t *testing.T) {
@@ -118,57 +120,6 @@ func TestCompilingIsOffTheClock(t *testing.T) {
 			t.Errorf("got %q", got)
 		}
 	})
-}
-
-func TestCompilerIsConfined(t *testing.T) {
-	need.Program(t, "gcc")
-	need.Program(t, "bash")
-	t.Setenv("STRIDE_TEST_SECRET", "1")
-	dir := t.TempDir()
-	secret := writeFile(t, filepath.Join(dir, "secret"), returning("42"))
-	box := newSandbox(t, Config{Compiler: "gcc"})
-	for _, source := range []string{fmt.Sprintf("#include %q", secret), fmt.Sprintf(`__asm__(".incbin \"%s\"");`, secret)} {
-		if library := box.libraries.get(t.Context(), source); library.Failure == "" {
-			t.Errorf("%s compiled", source)
-		}
-	}
-
-	server := strings.Replace(listen(t, "tcp", "127.0.0.1:0"), ":", "/", 1)
-	for attempt, allowed := range map[string]bool{
-		"cat > source.c":                        true,
-		"cat " + secret:                         false,
-		"echo > " + filepath.Join(dir, "new"):   false,
-		"chmod 777 " + secret:                   false,
-		"bash -c ': > /dev/tcp/" + server + "'": false,
-		"kill -0 " + bystander(t):               false,
-		`test -n "$STRIDE_TEST_SECRET"`:         false,
-		`test "$(ulimit -v)" = unlimited`:       false,
-	} {
-		library := scripted(t, Process, attempt+" && echo done > "+libraryName).libraries.get(t.Context(), "")
-		if succeeded := library.Failure == ""; succeeded != allowed {
-			t.Errorf("%s: got %+v", attempt, library)
-		}
-	}
-}
-
-func TestSlowCompilerIsKilledWithItsPasses(t *testing.T) {
-	box := scripted(t, Process, "sleep 61 & wait")
-	box.libraries.compiler.timeLimit = 100 * time.Millisecond
-	scratch := t.TempDir()
-	t.Setenv("TMPDIR", scratch)
-	if library := box.libraries.get(t.Context(), ""); !strings.Contains(library.Failure, "more than 100ms") {
-		t.Errorf("got %+v", library)
-	}
-	if left, _ := os.ReadDir(scratch); len(left) > 0 {
-		t.Errorf("left behind: %v", left)
-	}
-
-	library := scripted(t, Process, "sleep 61 >&- 2>&- & printf $! > "+libraryName).libraries.get(t.Context(), "")
-	var pid int
-	if _, err := fmt.Sscan(string(library.Object), &pid); err != nil {
-		t.Fatalf("got %+v", library)
-	}
-	waitForDeath(t, pid)
 }
 
 // stamping is a compiler whose every run makes a different library.

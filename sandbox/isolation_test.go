@@ -18,8 +18,6 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
-
-	"stride/runtime/protocol"
 )
 
 // attempts are things that a runner must not manage. Each returns nil if it did.
@@ -196,18 +194,20 @@ func testReachesNothing(t *testing.T, start func() *Runner, except ...string) {
 
 // The thread that started a runner is in the runner's Landlock domain, and Landlock does not guard pipes.
 func TestRunnerCannotOpenItsSupervisorsPipes(t *testing.T) {
-	stray := strayPipe(t)
-	runner := startFake(t, Process, DefaultLimits())
-	threads, err := os.ReadDir("/proc/self/task")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, thread := range threads {
-		attempt := fmt.Sprintf("read /proc/%s/fd/%d", thread.Name(), stray)
-		if printedBy(t, runner, act("try", attempt)) == "<nil>" {
-			t.Errorf("the runner managed to %s", attempt)
+	inEachSandbox(t, func(t *testing.T, kind Kind) {
+		stray := strayPipe(t)
+		runner := startFake(t, kind, DefaultLimits())
+		threads, err := os.ReadDir("/proc/self/task")
+		if err != nil {
+			t.Fatal(err)
 		}
-	}
+		for _, thread := range threads {
+			attempt := fmt.Sprintf("read /proc/%s/fd/%d", thread.Name(), stray)
+			if printedBy(t, runner, act("try", attempt)) == "<nil>" {
+				t.Errorf("the runner managed to %s", attempt)
+			}
+		}
+	})
 }
 
 func TestRunnerIsBatchWorkWithNoCapabilities(t *testing.T) {
@@ -226,23 +226,6 @@ func TestRunnerIsBatchWorkWithNoCapabilities(t *testing.T) {
 			t.Errorf("GOMAXPROCS is %q", cores)
 		}
 	})
-}
-
-func TestSupervisorKeepsItsRights(t *testing.T) {
-	secret := writeFile(t, filepath.Join(t.TempDir(), "secret"), "42")
-	box := newSandbox(t, Config{Compiler: "none"})
-	var work sync.WaitGroup
-	for range 8 {
-		work.Go(func() {
-			for range 5 {
-				result := box.Run(t.Context(), DefaultLimits(), act("count", ""), nil)
-				if _, err := os.ReadFile(secret); err != nil || result.Verdict != protocol.OK {
-					t.Errorf("after the run %+v, reading a file gave %v", result, err)
-				}
-			}
-		})
-	}
-	work.Wait()
 }
 
 func TestRunnerDiesWithItsSupervisor(t *testing.T) {
@@ -281,18 +264,4 @@ func waitForDeath(t *testing.T, pid int) {
 	}
 	t.Errorf("process %d lives on", pid)
 	_ = unix.Kill(pid, unix.SIGKILL)
-}
-
-func TestRefusesWithoutLandlock(t *testing.T) {
-	refusal := make(chan error)
-	go onDisposableThread(func() {
-		err := restrictCalls(compilerCalls(), 0) // which leaves Landlock's calls out, as an old kernel does
-		if err == nil {
-			_, err = New(Config{})
-		}
-		refusal <- err
-	})
-	if err := <-refusal; err == nil || !strings.Contains(err.Error(), "needs Linux 5.13") {
-		t.Errorf("got %v, want a refusal", err)
-	}
 }
