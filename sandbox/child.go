@@ -16,6 +16,7 @@ import (
 type child struct {
 	link
 	libraries *libraries
+	tenant    *tenant
 
 	outbox    chan protocol.Command
 	inbox     chan protocol.Report // closed when the runner has no more to say
@@ -48,12 +49,14 @@ func (s *Sandbox) startChild(spec spec) (*child, error) {
 			return false
 		}
 	})
+	c.tenant = s.room.join(c.end)
 	c.tasks.Go(c.write)
 	c.tasks.Go(c.read)
 	s.background(func() {
 		<-c.life.Done()
 		discard(c.commands, c.reports) // a process that is stuck in a driver never closes its own ends
 		c.close()
+		s.room.leave(c.tenant)
 	})
 	return c, nil
 }

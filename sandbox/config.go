@@ -41,6 +41,8 @@ type Config struct {
 	// LongLived says that many jobs will come. Containers and GPU runners are
 	// then started ahead of need, and each GPU is tested before its first job.
 	LongLived bool
+	// TotalMemory bounds the bytes that all runners hold together. If 0 it is three quarters of what this process may use.
+	TotalMemory int64
 	// DeviceMemory bounds the bytes of a runner's Views on a GPU.
 	DeviceMemory int64
 

@@ -164,7 +164,7 @@ func startConfined(ctx context.Context, cmd *exec.Cmd, cleanUp func(), restrict 
 		cleanUp()
 		return nil, err
 	}
-	child.pid = cmd.Process.Pid
+	child.pid, child.handle = cmd.Process.Pid, cmd.Process
 	go child.reap(ctx, cmd, cleanUp)
 	return child, nil
 }

@@ -76,7 +76,7 @@ func (e *engine) start(life context.Context, spec spec) (link, error) {
 		}
 		dispose()
 	})
-	return link{commands: keeper, reports: reports, memory: keeper, exited: keeper.exited, death: func() death { return keeper.end }}, nil
+	return link{commands: keeper, reports: reports, memory: keeper, pause: keeper.pause, exited: keeper.exited, death: func() death { return keeper.end }}, nil
 }
 
 // attach makes two connections, so that reports which nobody is reading cannot hold up the keeper's notes.
@@ -186,6 +186,14 @@ func (k *keeperLine) begin(resetPeak bool) {
 		order = orderWatchAnew
 	}
 	_, _ = io.WriteString(k, order) // the job then fails in the same way
+}
+
+func (k *keeperLine) pause(paused bool) {
+	order := orderResume
+	if paused {
+		order = orderPause
+	}
+	_, _ = io.WriteString(k, order) // as in begin
 }
 
 func (k *keeperLine) used() int64 {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -21,16 +22,28 @@ func (r *Runner) supervise(ctx context.Context, c *child, job protocol.Job, repo
 	// Marks rely on memory safety, so an exam goes without hand-written kernels unless it asks for them.
 	job.AllowNative = r.box.config.allowsNative() && (job.Kind != protocol.Exam || job.AllowNative)
 
+	s := &supervision{runner: r, child: c, allowance: r.limits.allowanceIn(r.space), outputLeft: r.limits.Output, positions: make(chan int, 1)}
+	s.pass, job.Owner = r.box.room.ask(c.tenant, job, s.allowance.most()), ""
+	if !s.awaitTurn(ctx, func(position int) { report(waitingForRoom(position)) }) {
+		s.pass.finish(0)
+		return s.neverBegan(ctx), c.alive()
+	}
+
 	wantsPeak := slices.Contains(job.Tools, protocol.MemoryHighWater)
 	c.memory.begin(wantsPeak)
 	c.send(protocol.Command{Job: &job})
-	s := &supervision{runner: r, child: c, allowance: r.limits.allowanceIn(r.space), began: time.Now(), outputLeft: r.limits.Output}
+	s.began = time.Now()
 	claimed := s.follow(ctx, report)
 	result = s.conclude(claimed)
 
 	last := c.memory.finish()
-	if s.allowance.farPast(last.Used) {
+	if last.Used > s.mostMemory() {
 		c.end() // jobs too short to be watched must not add up
+	}
+	s.pass.finish(last.Used - last.Shared)
+	if s.paused > longTurn/10 && job.Kind != protocol.Exam {
+		result.Notes = append(result.Notes, fmt.Sprintf(
+			"The machine is busy, and this run was paused for %.1f s in all. Any time that it measured may include a pause.", s.paused.Seconds()))
 	}
 	if wantsPeak {
 		// A runner cannot read /proc.
@@ -50,6 +63,9 @@ type supervision struct {
 	allowance  allowance
 	began      time.Time
 	outputLeft int64
+	pass       *pass
+	positions  chan int // has the latest that the caller has not been told
+	paused     time.Duration
 
 	mu        sync.Mutex
 	stop      *protocol.Stop // the first reason to end the job
@@ -59,22 +75,25 @@ type supervision struct {
 // follow passes reports on until the job ends, and returns the runner's result if it gave one.
 func (s *supervision) follow(ctx context.Context, deliver func(protocol.Report)) *protocol.Result {
 	// The watch has a goroutine of its own, so that limits hold while deliver blocks.
-	done := make(chan struct{})
+	running, finish := context.WithCancel(context.Background())
 	var watching sync.WaitGroup
-	watching.Go(func() { s.watch(ctx, done) })
+	watching.Go(func() { s.watch(ctx, running) })
 
-	var result *protocol.Result
-	for report := range s.child.inbox {
-		if result = report.Result; result != nil {
-			break
-		}
-		if s.admit(&report) {
-			deliver(report)
+	defer watching.Wait()
+	defer finish()
+	for {
+		select {
+		case position := <-s.positions:
+			deliver(waitingForRoom(position))
+		case report, open := <-s.child.inbox:
+			if !open || report.Result != nil {
+				return report.Result
+			}
+			if s.admit(&report) {
+				deliver(report)
+			}
 		}
 	}
-	close(done)
-	watching.Wait()
-	return result
 }
 
 // admit charges a report to the output limit, and cuts printed text to fit.
@@ -100,7 +119,7 @@ func (s *supervision) admit(report *protocol.Report) bool {
 	return true
 }
 
-func (s *supervision) watch(ctx context.Context, done <-chan struct{}) {
+func (s *supervision) watch(ctx, running context.Context) {
 	c := s.child
 	ticker := time.NewTicker(watchInterval)
 	defer ticker.Stop()
@@ -108,7 +127,7 @@ func (s *supervision) watch(ctx context.Context, done <-chan struct{}) {
 	var compiling time.Duration
 	for {
 		select {
-		case <-done:
+		case <-running.Done():
 			return
 		case <-interrupt:
 			interrupt = nil
@@ -118,15 +137,22 @@ func (s *supervision) watch(ctx context.Context, done <-chan struct{}) {
 				compiling = min(compiling+now.Sub(lastTick), compileTime)
 			}
 			lastTick = now
-			if now.Sub(s.began)-compiling > s.runner.limits.Time {
+			if now.Sub(s.began)-compiling-s.paused > s.runner.limits.Time {
 				s.requestStop(protocol.TimeLimit)
 			}
 			used := c.memory.used()
 			if s.allowance.excess(used) > 0 {
 				s.requestStop(protocol.MemoryLimit)
 			}
-			if s.allowance.farPast(used) || s.graceIsOver() {
+			switch {
+			case used > s.mostMemory():
+				s.requestStop(protocol.Unavailable) // unless it is past its own limit too
 				c.end()
+			case s.graceIsOver():
+				c.end()
+			case !s.pass.mayGoOn(used):
+				s.sitOut(ctx, running)
+				lastTick = time.Now()
 			}
 		}
 	}

@@ -29,6 +29,8 @@ const (
 	orderWatch     = "watch\n"
 	orderWatchAnew = "watch anew\n" // and reset the peak
 	orderFinish    = "finish\n"
+	orderPause     = "pause\n"
+	orderResume    = "resume\n"
 )
 
 // keeperBrief is the keeper's argument.
@@ -121,11 +123,14 @@ func takeOrders(orders <-chan string, runner link, notes *json.Encoder) error {
 	for err == nil {
 		select {
 		case order := <-orders:
-			if order == orderFinish {
+			switch order {
+			case orderPause, orderResume:
+				runner.pause(order == orderPause)
+			case orderFinish:
 				ticker.Stop()
 				told = runner.memory.finish()
 				err = notes.Encode(note{Reading: &told, Asked: true})
-			} else {
+			default:
 				runner.memory.begin(order == orderWatchAnew)
 				ticker.Reset(watchInterval)
 			}

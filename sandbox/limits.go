@@ -9,7 +9,7 @@ import (
 
 // Limits bound each job of a runner. Every one must be positive.
 type Limits struct {
-	// Time is wall time, less the time spent on the C compiler.
+	// Time is wall time, less the time spent on the C compiler or waiting for a turn.
 	Time time.Duration
 	// Memory is in bytes, and covers what earlier cells still hold.
 	Memory int64
@@ -44,6 +44,21 @@ const (
 	maxPendingCompiles = 64
 	maxUnreadCommands  = 2 * maxPendingCompiles
 	cacheBytes         = 256 << 20
+
+	// A job is brief until it has run for briefTurn, and then runs for longTurn at a time while others wait.
+	// One that is timed has the machine alone for up to timedTurn.
+	briefTurn = 300 * time.Millisecond
+	longTurn  = time.Second
+	timedTurn = 3 * time.Second
+	// headroom is the least memory that a job is promised beyond what it uses.
+	headroom = 128 << 20
+	// freshRunner is about what a runner holds before its first job.
+	freshRunner = 8 << 20
+	// A runner is not put away within lingerTime of a job, or within firstJobTime of its start.
+	lingerTime   = 500 * time.Millisecond
+	firstJobTime = 10 * time.Second
+	// assumedMemory is that of a machine which does not say.
+	assumedMemory = 8 << 30
 
 	// retestTime is how long a card rests after a self-test that could not run.
 	retestTime = time.Minute
@@ -84,10 +99,11 @@ func (a allowance) excess(used int64) int64 { return used - a.overhead - a.progr
 // leeway is the excess within which a runner is left to stop by itself.
 func (a allowance) leeway() int64 { return a.program/4 + runnerOverhead }
 
-func (a allowance) farPast(used int64) bool { return a.excess(used) > a.leeway() }
+// most is what a runner may hold before it is killed.
+func (a allowance) most() int64 { return a.program + a.overhead + a.leeway() }
 
 // hardLimit is where a container's runner is killed by the kernel, if the supervisor has been too slow.
-func (a allowance) hardLimit() int64 { return a.program + a.overhead + a.leeway() + keeperOverhead }
+func (a allowance) hardLimit() int64 { return a.most() + keeperOverhead }
 
 // stop words the verdict of a limit.
 func (l Limits) stop(verdict protocol.Verdict) protocol.Stop {
@@ -101,6 +117,8 @@ func (l Limits) stop(verdict protocol.Verdict) protocol.Stop {
 		stop.Message = "output limit exceeded: the program produced more than " + formatBytes(l.Output)
 	case protocol.StackLimit:
 		stop.Message = "stack overflow: calls are nested too deeply; is a recursion endless?"
+	case protocol.Unavailable:
+		stop.Message = "this machine has too little memory for the program, though it is within its limit of " + formatBytes(l.Memory)
 	default:
 		stop.Message = "interrupted"
 	}

@@ -35,6 +35,7 @@ type link struct {
 	commands io.WriteCloser
 	reports  io.ReadCloser
 	memory   gauge
+	pause    func(paused bool)
 	exited   <-chan struct{}
 	death    func() death // call once exited is closed
 }
@@ -94,6 +95,7 @@ func startPiped(start func(commands, reports *os.File, stderr io.Writer) (*proce
 		commands: commands,
 		reports:  reports,
 		memory:   &processGauge{process: process},
+		pause:    process.pause,
 		exited:   process.exited,
 		death: func() death {
 			if process.err == nil {

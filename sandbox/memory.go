@@ -22,13 +22,17 @@ type gauge interface {
 	finish() reading
 }
 
-type reading struct{ Used, PeakKB int64 }
+type reading struct {
+	// Shared is the part of Used that maps files, mostly the binary, of which all runners have one copy.
+	Used, Shared, PeakKB int64
+}
 
 // processGauge is the gauge of a child of this process.
 type processGauge struct {
 	process *process
 
 	peakKB       int64 // as last seen, which outlasts the process
+	sharedKB     int64
 	fileBytes    int64
 	filesCounted time.Time
 }
@@ -51,6 +55,8 @@ func (g *processGauge) used() int64 {
 		switch name {
 		case "VmRSS", "VmSwap", "VmPTE":
 			usedKB += kB
+		case "RssFile":
+			g.sharedKB = kB
 		case "VmHWM":
 			g.peakKB = max(g.peakKB, kB)
 		}
@@ -90,5 +96,5 @@ func (g *processGauge) begin(resetPeak bool) {
 
 func (g *processGauge) finish() reading {
 	used := g.used()
-	return reading{Used: used, PeakKB: g.peakKB}
+	return reading{Used: used, Shared: g.sharedKB << 10, PeakKB: g.peakKB}
 }

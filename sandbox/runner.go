@@ -113,7 +113,7 @@ func (r *Runner) runOnCard(ctx context.Context, job protocol.Job, report func(pr
 
 	queue := r.box.queues[r.space]()
 	seat, err := queue.acquire(ctx, r.seat, func(position int) {
-		report(protocol.Report{Waiting: &protocol.Waiting{Position: position}})
+		report(protocol.Report{Waiting: &protocol.Waiting{Position: position, For: "the GPU"}})
 	})
 	switch {
 	case err != nil && ctx.Err() != nil:

@@ -11,10 +11,12 @@
 // says. It keeps the clock, watches memory and counts output from outside. It
 // also runs the C compiler for the runner, confined in the same way, and alone
 // writes the cache of compiled kernels. It never loads a GPU's driver, but it
-// hands out the cards: each job has one alone, and the others queue.
+// hands out the cards: each job has one alone, and the others queue. Jobs queue
+// for cores and memory too, and idle runners are put away when memory is short.
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +24,7 @@ import (
 	"slices"
 	"sync"
 
+	"stride/runtime/omp"
 	"stride/runtime/protocol"
 )
 
@@ -33,6 +36,7 @@ type Sandbox struct {
 	libraries *libraries
 	engine    *engine // nil in the process sandbox
 	spares    spares
+	room      *room
 	queues    map[protocol.Space]func() *queue
 
 	life context.Context // ends with Close
@@ -74,6 +78,8 @@ func New(config Config) (*Sandbox, error) {
 		compiler.isolation = s.isolation
 	}
 	s.libraries = newLibraries(compiler, cache{config.CacheDir, cacheBytes})
+	here := omp.ThisMachine()
+	s.room = newRoom(here.Cores, cmp.Or(config.TotalMemory, cmp.Or(here.Memory(), assumedMemory)/4*3))
 	s.life, s.end = context.WithCancel(context.Background())
 	for _, space := range []protocol.Space{protocol.CUDA, protocol.HIP} {
 		s.queues[space] = sync.OnceValue(func() *queue {

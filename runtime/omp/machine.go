@@ -3,6 +3,7 @@ package omp
 import (
 	"fmt"
 	"io/fs"
+	"iter"
 	"math"
 	"os"
 	"path"
@@ -12,7 +13,7 @@ import (
 	"strings"
 )
 
-// Machine is what Linux says of the processors. Whatever cannot be read is empty.
+// Machine is what Linux says of the processors and the memory. Whatever cannot be read is empty.
 type Machine struct {
 	// Files is the root of the file system.
 	Files fs.FS
@@ -33,26 +34,48 @@ func ThisMachine() Machine {
 	return m
 }
 
-// quota is the least share of CPUs that this process's cgroup, or one above it, allows. It is infinite if none sets one.
+// cgroups yields the folders of this process's cgroup for a controller and of those above it, and whether each is of version 1.
+func (m Machine) cgroups(controller string) iter.Seq2[string, bool] {
+	return func(yield func(string, bool) bool) {
+		for line := range strings.Lines(m.Read("proc/self/cgroup")) {
+			fields := strings.SplitN(strings.TrimSpace(line), ":", 3)
+			if len(fields) < 3 || fields[1] != "" && !slices.Contains(strings.Split(fields[1], ","), controller) {
+				continue
+			}
+			for group, top := path.Clean("/"+fields[2]), false; !top; group, top = path.Dir(group), group == "/" {
+				if !yield(path.Join("sys/fs/cgroup", fields[1], group), fields[1] != "") {
+					return
+				}
+			}
+		}
+	}
+}
+
+// quota is the least share of CPUs that a cgroup allows this process. It is infinite if none sets one.
 func (m Machine) quota() float64 {
 	least := math.Inf(1)
-	for line := range strings.Lines(m.Read("proc/self/cgroup")) {
-		fields := strings.SplitN(strings.TrimSpace(line), ":", 3)
-		if len(fields) < 3 || fields[1] != "" && !slices.Contains(strings.Split(fields[1], ","), "cpu") {
-			continue
+	for folder, version1 := range m.cgroups("cpu") {
+		limit := m.Read(folder + "/cpu.max")
+		if version1 {
+			limit = m.Read(folder+"/cpu.cfs_quota_us") + " " + m.Read(folder+"/cpu.cfs_period_us")
 		}
-		for group := path.Clean("/" + fields[2]); ; group = path.Dir(group) {
-			folder := path.Join("sys/fs/cgroup", fields[1], group)
-			limit := m.Read(folder + "/cpu.max")
-			if fields[1] != "" { // version 1
-				limit = m.Read(folder+"/cpu.cfs_quota_us") + " " + m.Read(folder+"/cpu.cfs_period_us")
-			}
-			var allowed, period float64
-			if _, err := fmt.Sscan(limit, &allowed, &period); err == nil && allowed > 0 {
-				least = min(least, allowed/period)
-			}
-			if group == "/" {
-				break
+		var allowed, period float64
+		if _, err := fmt.Sscan(limit, &allowed, &period); err == nil && allowed > 0 {
+			least = min(least, allowed/period)
+		}
+	}
+	return least
+}
+
+// Memory is the bytes that this process and its children may use: the machine's, or less if a cgroup says so.
+func (m Machine) Memory() int64 {
+	var least int64
+	_, _ = fmt.Sscan(m.Field("proc/meminfo", "MemTotal"), &least)
+	least <<= 10
+	for folder := range m.cgroups("memory") {
+		for _, file := range []string{"memory.max", "memory.high", "memory.limit_in_bytes"} {
+			if limit, err := strconv.ParseInt(m.Read(folder+"/"+file), 10, 64); err == nil {
+				least = min(least, limit)
 			}
 		}
 	}

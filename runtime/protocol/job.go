@@ -35,6 +35,11 @@ type Job struct {
 	Space Space   `json:"space,omitempty"` // Threads if empty
 	Tools []Tool  `json:"tools,omitempty"`
 
+	// Owner is whose job this is, by any name. Owners get equal shares of a busy machine. A runner is not told.
+	Owner string `json:"owner,omitempty"`
+	// Timed asks to have the machine's cores alone, since the job's times will be compared.
+	Timed bool `json:"timed,omitempty"`
+
 	// Params are what par.IntParam and its kin read.
 	Params Params `json:"params,omitempty"`
 

@@ -1,5 +1,7 @@
 package protocol
 
+import "fmt"
+
 // Command is a message from supervisor to runner. Exactly one field is set.
 type Command struct {
 	Job *Job `json:"job,omitempty"`
@@ -42,9 +44,20 @@ type Report struct {
 	Waiting *Waiting `json:"waiting,omitempty"`
 }
 
-// Waiting is a job's place in the queue for a GPU: 1 is next, and 0 says that its turn has come.
+// Waiting is a job's place in a queue: 1 is next, and 0 says that its turn has come.
+// A job that has begun may have to wait again.
 type Waiting struct {
 	Position int `json:"position"`
+	// For is what the job lacks, as a reader would put it: "the GPU".
+	For string `json:"for,omitempty"`
+}
+
+// String says where the job stands, and is empty once its turn has come.
+func (w Waiting) String() string {
+	if w.Position == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Waiting for %s: number %d in the queue", w.For, w.Position)
 }
 
 // Output is a piece of what the program printed. It may end inside a character.

@@ -78,6 +78,9 @@ type Result struct {
 	// Stale names every cell whose last run used a definition that has since been replaced.
 	Stale []string `json:"stale,omitempty"`
 
+	// PutAway says that the job never began, since its idle runner had been ended to make room for others.
+	PutAway bool `json:"putAway,omitempty"`
+
 	Answer *Answer `json:"answer,omitempty"`
 }
 
