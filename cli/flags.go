@@ -32,6 +32,7 @@ func addSandboxFlags(command *cobra.Command, config *sandbox.Config) {
 	flags.StringVar(&config.Images.CUDA, "cuda-image", config.Images.CUDA, "`IMAGE` of the containers for cuda")
 	flags.StringVar(&config.Images.HIP, "hip-image", config.Images.HIP, "`IMAGE` of the containers for hip")
 	flags.UintVar(&config.ContainerCores, "container-cores", config.ContainerCores, "`N` cores for each container (default: all)")
+	flags.Var((*sizeValue)(&config.TotalMemory), "total-memory", "limit on what all programs hold together (default: three quarters of the machine's)")
 	flags.Var((*sizeValue)(&config.DeviceMemory), "device-memory", "limit on a program's Views in GPU memory")
 }
 
@@ -53,8 +54,14 @@ func (v *timeValue) Set(text string) error {
 // sizeValue is a flag that holds a positive number of bytes.
 type sizeValue int64
 
-func (v *sizeValue) Type() string   { return "size" }
-func (v *sizeValue) String() string { return humanize.IBytes(uint64(*v)) }
+func (v *sizeValue) Type() string { return "size" }
+
+func (v *sizeValue) String() string {
+	if *v == 0 {
+		return "" // so that the help shows no default
+	}
+	return humanize.IBytes(uint64(*v))
+}
 
 func (v *sizeValue) Set(text string) error {
 	bytes, err := humanize.ParseBytes(text)

@@ -44,7 +44,7 @@ func (t *terminal) show(report protocol.Report) {
 	case report.Display != nil:
 		t.write(t.stdout, report.Display.Text+"\n")
 	case report.Waiting != nil && report.Waiting.Position > 0:
-		t.say("waiting for the GPU: number %d in the queue", report.Waiting.Position)
+		t.say("%s", report.Waiting)
 	}
 }
 

@@ -163,6 +163,17 @@ func (f *fake) act(job protocol.Job) protocol.Result {
 		return f.repeat(hoard(func(size int) { touched(size) }))
 	case "hoard files":
 		return f.repeat(hoard(func(size int) { memoryFile(make([]byte, size)) }))
+	case "grow":
+		mebibytes, err := strconv.Atoi(argument)
+		must(err)
+		for range mebibytes / 2 {
+			touched(2 << 20)
+			nap()
+		}
+	case "tick":
+		return f.repeat(func() { f.print("."); time.Sleep(10 * time.Millisecond) })
+	case "owner":
+		f.print(job.Owner)
 	case "touch 512 MiB":
 		touched(512 << 20)
 	case "hoard unseen":

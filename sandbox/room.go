@@ -21,7 +21,7 @@ type room struct {
 	tenants []*tenant
 	running []*pass
 	waiting []*pass // in the order in which they are served
-	// served has each owner's running time, on a clock that stands at the start of the latest turn.
+	// served has each owner's running time, on a clock that keeps up with the job that is furthest behind.
 	// An owner who is behind that clock is forgotten, so that nobody can save up.
 	served map[string]time.Duration
 	clock  time.Duration
@@ -97,7 +97,11 @@ func (r *room) start(p *pass, now time.Time) {
 	r.waiting = without(r.waiting, p)
 	r.running = append(r.running, p)
 	p.since, p.tenant.admitted, p.tenant.held = now, true, max(p.tenant.held, p.wanted)
-	r.clock = max(r.clock, p.begins)
+	earliest := p.begins
+	for _, other := range r.waiting {
+		earliest = min(earliest, other.begins)
+	}
+	r.clock = max(r.clock, earliest)
 	p.nudge()
 }
 

@@ -45,7 +45,7 @@ func runnable(sheet sheet, cell *lessons.Cell, text source, space protocol.Space
 type runEvent struct {
 	Cell      string                       `json:"cell,omitempty"`
 	Began     bool                         `json:"began,omitempty"`
-	Position  *int                         `json:"position,omitempty"`
+	Waiting   *string                      `json:"waiting,omitempty"`
 	Text      string                       `json:"text,omitempty"`
 	Stderr    bool                         `json:"stderr,omitempty"`
 	HTML      string                       `json:"html,omitempty"`
@@ -160,8 +160,8 @@ func (r *relay) only(to *request, cell notebook.Cell, view web.View, verdict pro
 
 func (r *relay) Began(cell notebook.Cell) { r.send(runEvent{Cell: cell.ID, Began: true}, nil) }
 
-func (r *relay) Waiting(cell notebook.Cell, position int) {
-	r.send(runEvent{Cell: cell.ID, Position: &position}, nil)
+func (r *relay) Waiting(cell notebook.Cell, place protocol.Waiting) {
+	r.send(runEvent{Cell: cell.ID, Waiting: new(place.String())}, nil)
 }
 
 func (r *relay) Added(cell notebook.Cell, piece notebook.Piece) {

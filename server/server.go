@@ -55,7 +55,7 @@ func DefaultConfig() Config {
 	return Config{
 		Addr:    "127.0.0.1:8080",
 		OpenID:  auth.OpenIDConfig{Claim: "email"},
-		Runners: notebook.Config{Limits: limits, Capacity: 128, Idle: 30 * time.Minute},
+		Runners: notebook.Config{Limits: limits, Capacity: 1024, Idle: 30 * time.Minute},
 		Log:     slog.Default(),
 	}
 }

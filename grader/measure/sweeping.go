@@ -33,24 +33,19 @@ func (l Lab) sweep(ctx context.Context, job protocol.Job, report func(protocol.R
 		return rejection(fmt.Errorf("--threads may be at most %d here, which is the number of cores", cores))
 	}
 	cases, differences := plan.Cases()
-	limited, cancel := context.WithTimeout(ctx, l.Limits.Time)
-	defer cancel()
-	var drawn time.Time
-	outcome := sweep.Run(limited, lab, cases, func(sofar *sweep.Outcome) {
+	lab.LongestSweep = l.Limits.Time
+	nextDrawing := 0.0
+	outcome := sweep.Run(ctx, lab, cases, func(sofar *sweep.Outcome) {
 		display := protocol.Display{Text: sofar.Status, Exhibit: protocol.Exhibit{Progress: new(sofar.Progress)}}
-		if time.Since(drawn) > redrawEvery {
+		if sofar.Result.Seconds > nextDrawing {
 			if _, charts := (sweep.Drawing{Own: sofar.Files, Recorded: recorded}).Charts(); charts != nil {
-				display.Chart, drawn = &charts[0], time.Now()
+				display.Chart, nextDrawing = &charts[0], sofar.Result.Seconds+redrawEvery.Seconds()
 			}
 		}
 		show(display)
 	})
 
 	result := outcome.Result
-	if result.Verdict == protocol.Interrupted && ctx.Err() == nil {
-		result.Verdict = protocol.TimeLimit
-		result.Diagnostics = []protocol.Diagnostic{{Message: fmt.Sprintf("a sweep may take %v here; what had been measured is kept", l.Limits.Time)}}
-	}
 	if outcome.Files[0].Tests == nil {
 		return result
 	}

@@ -20,6 +20,8 @@ type Lab struct {
 	Limits  sandbox.Limits
 	Machine sandbox.Machine
 	OpenMP  omp.Settings
+	// LongestSweep ends a sweep that has run for so long, unless it is 0.
+	LongestSweep time.Duration
 }
 
 // NewLab measures on a site's machine, under its OpenMP variables.
@@ -27,7 +29,7 @@ func NewLab(site sandbox.Site, limits sandbox.Limits) Lab { return LabOn(site.Ma
 
 // LabOn is NewLab, for a runner that is on a machine already.
 func LabOn(machine sandbox.Machine, box sandbox.Host, limits sandbox.Limits) Lab {
-	return Lab{box, limits, machine, omp.Read(machine.Getenv, machine.Machine)}
+	return Lab{Box: box, Limits: limits, Machine: machine, OpenMP: omp.Read(machine.Getenv, machine.Machine)}
 }
 
 // Context describes the lab as it is now.
@@ -38,6 +40,8 @@ func (l Lab) Context(program string) results.Context {
 // trial runs a job in a fresh runner, after the cells above it. It also gives the processors that others kept busy meanwhile.
 func (l Lab) trial(ctx context.Context, above []protocol.File, job protocol.Job, waiting func(protocol.Waiting)) (result protocol.Result, others float64) {
 	l.OpenMP.Apply(&job)
+	job.Timed = job.Space != protocol.Sim
+	defer waiting(protocol.Waiting{}) // a job that ends while it is paused does not say so
 	before := l.usage()
 	runner, err := l.Box.Open(l.Limits, job.Space)
 	if err != nil {
@@ -46,7 +50,9 @@ func (l Lab) trial(ctx context.Context, above []protocol.File, job protocol.Job,
 	defer runner.Close()
 	report := func(report protocol.Report) {
 		if report.Waiting != nil {
-			waiting(*report.Waiting)
+			if waiting(*report.Waiting); report.Waiting.Position == 0 {
+				before = l.usage() // others had every right to be busy until now
+			}
 		}
 	}
 	for _, file := range above {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"stride/grader/results"
 	"stride/runtime/protocol"
@@ -19,7 +18,7 @@ const trialSeconds = 0.02
 type Outcome struct {
 	// Files has one for each case.
 	Files []*results.File
-	// Result is the first failure, or else OK, with the notes of all runs.
+	// Result is the first failure, or else OK, with the notes of all runs. Its time leaves out that spent in queues.
 	Result   protocol.Result
 	Progress protocol.Progress
 	// Fresh are the tests that the last run measured for the first time.
@@ -41,6 +40,7 @@ type site struct {
 type sweeper struct {
 	Outcome
 	lab      Lab
+	clock    *stopwatch
 	progress func(*Outcome)
 	// groups has the sites of the same point in each case. They are run side by side, so that they meet the same machine.
 	groups        [][]*site
@@ -52,17 +52,22 @@ type sweeper struct {
 // Run sweeps the cases together, calling progress after each run. Cancelling ctx keeps what has been measured.
 // The first case's plan says how often to repeat.
 func Run(ctx context.Context, lab Lab, cases []Case, progress func(*Outcome)) *Outcome {
-	began := time.Now()
-	s := &sweeper{lab: lab, progress: progress}
+	limited, cancel := context.WithCancel(ctx)
+	defer cancel()
+	s := &sweeper{lab: lab, progress: progress, clock: startStopwatch(lab.LongestSweep, cancel)}
+	defer s.clock.run(false)
 	s.Result.Verdict = protocol.OK
 	s.note(lab.OpenMP.Ignored...)
 	for _, c := range cases {
 		s.addCase(c)
 	}
-	s.rounds(ctx, &cases[0].Plan, began)
+	s.rounds(limited, &cases[0].Plan)
 
 	if ctx.Err() != nil {
 		s.Result.Verdict, s.Result.Diagnostics = protocol.Interrupted, []protocol.Diagnostic{{Message: "interrupted; what had been measured is kept"}}
+	} else if limited.Err() != nil {
+		message := fmt.Sprintf("a sweep may take %v here; what had been measured is kept", lab.LongestSweep)
+		s.Result.Verdict, s.Result.Diagnostics = protocol.TimeLimit, []protocol.Diagnostic{{Message: message}}
 	}
 	if s.Result.Verdict == protocol.OK && cases[0].Plan.values(layoutAxis) != nil && !s.layoutApplied {
 		s.note("The layouts made no difference, since every View of rank 2 or more names its own. Leave the layout out of NewView.")
@@ -70,7 +75,7 @@ func Run(ctx context.Context, lab Lab, cases []Case, progress func(*Outcome)) *O
 	if len(cases) == 1 && slices.Contains(cases[0].Plan.Spaces(), protocol.Sim) {
 		s.note("The simulated GPU has no times, so this sweep counted only the pages of SharedSpace Views that migrated.")
 	}
-	s.Result.Seconds = time.Since(began).Seconds()
+	s.Result.Seconds = s.clock.elapsed().Seconds()
 	return &s.Outcome
 }
 
@@ -87,7 +92,7 @@ func (s *sweeper) addCase(c Case) {
 	}
 }
 
-func (s *sweeper) rounds(ctx context.Context, plan *Plan, began time.Time) {
+func (s *sweeper) rounds(ctx context.Context, plan *Plan) {
 	for round := range plan.maxRepeats {
 		var due []*site
 		for _, group := range s.groups {
@@ -99,7 +104,7 @@ func (s *sweeper) rounds(ctx context.Context, plan *Plan, began time.Time) {
 		due = slices.DeleteFunc(due, func(at *site) bool { return at.failed || at.repeats > 0 && at.job.Space == protocol.Sim })
 		s.Progress.Total = s.Progress.Done + len(due)*max(1, plan.minRepeats-round)
 		for _, at := range due {
-			if round > 0 && time.Since(began) > plan.budget {
+			if round > 0 && s.clock.elapsed() > plan.budget {
 				if round < plan.minRepeats {
 					s.note(fmt.Sprintf("The budget of %v ran out before every point had %d repeats.", plan.budget, plan.minRepeats))
 				}
@@ -108,7 +113,7 @@ func (s *sweeper) rounds(ctx context.Context, plan *Plan, began time.Time) {
 			if s.Status = fmt.Sprintf("Round %d", round+1); !at.failed && !s.visit(ctx, at) {
 				return
 			}
-			s.Progress.Done++
+			s.Progress.Done, s.Result.Seconds = s.Progress.Done+1, s.clock.elapsed().Seconds()
 			s.progress(&s.Outcome)
 			s.Fresh = nil
 		}
@@ -125,9 +130,10 @@ func (at *site) unsteady() bool {
 }
 
 func (s *sweeper) waiting(place protocol.Waiting) {
-	if place.Position > 0 {
-		s.Status = fmt.Sprintf("Waiting for the GPU, number %d in the queue", place.Position)
-		s.progress(&s.Outcome)
+	if s.clock.run(place.Position == 0); place.Position > 0 {
+		waiting := s.Outcome
+		waiting.Status, waiting.Fresh = place.String(), nil
+		s.progress(&waiting)
 	}
 }
 

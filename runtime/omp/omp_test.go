@@ -89,12 +89,29 @@ func TestQuotasOfBothCgroupVersions(t *testing.T) {
 		},
 		math.Inf(1): {"proc/self/cgroup": "1:cpu:/\n", "sys/fs/cgroup/cpu/cpu.cfs_quota_us": "-1\n", "sys/fs/cgroup/cpu/cpu.cfs_period_us": "1000\n"},
 	} {
-		files := fstest.MapFS{}
-		for name, text := range texts {
-			files[name] = &fstest.MapFile{Data: []byte(text)}
-		}
-		if got := (Machine{Files: files}).quota(); got != want {
+		if got := machineWith(texts).quota(); got != want {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	}
+}
+
+func TestMemoryIsTheLeastThatAnyCgroupAllows(t *testing.T) {
+	for want, texts := range map[int64]map[string]string{
+		1 << 20: {"proc/self/cgroup": "0::/job/step\n", "sys/fs/cgroup/job/step/memory.max": "max\n", "sys/fs/cgroup/job/memory.max": "1048576\n"},
+		2 << 20: {"proc/self/cgroup": "4:memory:/\n", "sys/fs/cgroup/memory/memory.limit_in_bytes": "2097152\n"},
+		4 << 20: {"proc/self/cgroup": "4:memory:/\n", "sys/fs/cgroup/memory/memory.limit_in_bytes": "9223372036854771712\n"},
+	} {
+		texts["proc/meminfo"] = "MemTotal:        4096 kB\n"
+		if got := machineWith(texts).Memory(); got != want {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
+
+func machineWith(texts map[string]string) Machine {
+	files := fstest.MapFS{}
+	for name, text := range texts {
+		files[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	return Machine{Files: files}
 }

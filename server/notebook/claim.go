@@ -20,8 +20,7 @@ type Cell struct {
 // Watcher is told of a run as it goes, on the caller's goroutine.
 type Watcher interface {
 	Began(cell Cell)
-	// Waiting gives the cell's place in the queue for a GPU, and 0 when its turn has come.
-	Waiting(cell Cell, position int)
+	Waiting(cell Cell, place protocol.Waiting)
 	Added(cell Cell, piece Piece)
 	Ended(cell Cell, transcript Transcript, standings map[string]Standing)
 }
@@ -29,6 +28,7 @@ type Watcher interface {
 // Claim is the right to run something in a notebook. A Stop that comes after the claim ends the run, even before it has begun.
 type Claim struct {
 	notebook *notebook
+	owner    string
 	running  chan struct{}
 	lab      measure.Lab
 	ctx      context.Context
@@ -62,17 +62,24 @@ func (c *Claim) holding(tokens chan struct{}, act func() error) error {
 }
 
 // inTurn calls run with a runner for the cells' space, when the notebook is free and its user has few enough other runs.
-func (c *Claim) inTurn(cells []Cell, run func(sandbox.Handle)) error {
+func (c *Claim) inTurn(cells []Cell, run func(sandbox.Handle) protocol.Result) error {
 	return c.holding(c.notebook.turn, func() error {
 		return c.holding(c.running, func() error {
 			c.notebook.forgetIfRenamed(cells)
-			runner, err := c.notebook.liveRunner(cells[0].Job.Space)
-			if err == nil {
-				run(runner)
-			}
-			return err
+			return c.withRunner(cells[0].Job.Space, run)
 		})
 	})
+}
+
+// withRunner calls run, and again with a fresh runner if it finds that its own has been put away.
+func (c *Claim) withRunner(space protocol.Space, run func(sandbox.Handle) protocol.Result) error {
+	for {
+		runner, err := c.notebook.liveRunner(space)
+		if err != nil || !run(runner).PutAway {
+			return err
+		}
+		c.notebook.dropRunner()
+	}
 }
 
 // RunCell runs target, after those of the cells that it builds on whose definitions the runner lacks.
@@ -80,35 +87,40 @@ func (c *Claim) inTurn(cells []Cell, run func(sandbox.Handle)) error {
 func (c *Claim) RunCell(target Cell, buildsOn []Cell, watcher Watcher) error {
 	// A sweep defines nothing, and runs what it builds on in runners of its own.
 	buildsOn = slices.DeleteFunc(slices.Clone(buildsOn), isSweep)
-	return c.inTurn(append(slices.Clone(buildsOn), target), func(runner sandbox.Handle) {
-		var failed []string
-		if isSweep(target) {
-			for _, cell := range buildsOn {
-				c.lab.Above = append(c.lab.Above, cell.Job.File)
-			}
-			buildsOn = nil
+	cells := append(slices.Clone(buildsOn), target)
+	if isSweep(target) {
+		for _, cell := range buildsOn {
+			c.lab.Above = append(c.lab.Above, cell.Job.File)
 		}
+		buildsOn = nil
+	}
+	return c.inTurn(cells, func(runner sandbox.Handle) protocol.Result {
+		var failed []string
 		for _, cell := range buildsOn {
 			missing, worthRunning := c.notebook.missing(cell)
 			if worthRunning {
-				missing = c.runCell(runner, cell, failed, watcher) != protocol.OK
-			}
-			if c.ctx.Err() != nil || !runner.Alive() {
-				return
+				result := c.runCell(runner, cell, failed, watcher)
+				if c.ctx.Err() != nil || result.PutAway || !runner.Alive() {
+					return result
+				}
+				missing = result.Verdict != protocol.OK
 			}
 			if missing {
 				failed = append(failed, cell.Job.File.Name)
 			}
 		}
-		c.runCell(runner, target, failed, watcher)
+		return c.runCell(runner, target, failed, watcher)
 	})
 }
 
 func isSweep(cell Cell) bool { return measure.IsSweep(cell.Job.File.Source) }
 
-func (c *Claim) runCell(runner sandbox.Handle, cell Cell, failed []string, watcher Watcher) protocol.Verdict {
+func (c *Claim) runCell(runner sandbox.Handle, cell Cell, failed []string, watcher Watcher) protocol.Result {
 	transcript := c.transcribe(runner, cell, watcher)
 	result := &transcript.Result
+	if result.PutAway {
+		return *result
+	}
 	if result.Verdict == protocol.Rejected && len(failed) > 0 {
 		result.Notes = append(result.Notes, fmt.Sprintf(
 			"This cell may need something from %s, which did not finish. Mend or reset what failed, and run it.",
@@ -120,25 +132,31 @@ func (c *Claim) runCell(runner sandbox.Handle, cell Cell, failed []string, watch
 	}
 	c.notebook.record(cell.ID, lastRun{runner: runner, file: cell.Job.File, space: cell.Job.Space, verdict: result.Verdict}, result.Stale)
 	watcher.Ended(cell, transcript, c.notebook.standings())
-	return result.Verdict
+	return *result
 }
 
 // RunAlone runs a whole program, or a cell that builds on nothing. That uses up the runner, so the next is started at once, unless it would hold a GPU.
 func (c *Claim) RunAlone(program Cell, watcher Watcher) error {
-	return c.inTurn([]Cell{program}, func(runner sandbox.Handle) {
-		watcher.Ended(program, c.transcribe(runner, program, watcher), nil)
+	return c.inTurn([]Cell{program}, func(runner sandbox.Handle) protocol.Result {
+		transcript := c.transcribe(runner, program, watcher)
+		if transcript.Result.PutAway {
+			return transcript.Result
+		}
+		watcher.Ended(program, transcript, nil)
 		if c.notebook.dropRunner(); !program.Job.Space.NeedsGPU() {
 			_, _ = c.notebook.liveRunner(program.Job.Space) // as in Warm
 		}
+		return transcript.Result
 	})
 }
 
 func (c *Claim) transcribe(runner sandbox.Handle, cell Cell, watcher Watcher) Transcript {
 	watcher.Began(cell)
+	cell.Job.Owner = c.owner
 	scribe := scribe{added: func(piece Piece) { watcher.Added(cell, piece) }}
 	result := measure.Run(c.ctx, c.lab, cell.Job, func(report protocol.Report) {
 		if report.Waiting != nil {
-			watcher.Waiting(cell, report.Waiting.Position)
+			watcher.Waiting(cell, *report.Waiting)
 		}
 		scribe.note(report)
 	}, runner)
@@ -149,11 +167,10 @@ func (c *Claim) transcribe(runner sandbox.Handle, cell Cell, watcher Watcher) Tr
 func (c *Claim) Ask(file protocol.File, question protocol.Question) (protocol.Result, error) {
 	result := protocol.Result{Verdict: protocol.Interrupted}
 	err := c.holding(c.notebook.turn, func() error {
-		runner, err := c.notebook.liveRunner("")
-		if err == nil {
-			result = runner.Run(c.ctx, protocol.Job{Kind: protocol.Editor, File: file, Question: &question}, nil)
-		}
-		return err
+		return c.withRunner("", func(runner sandbox.Handle) protocol.Result {
+			result = runner.Run(c.ctx, protocol.Job{Kind: protocol.Editor, File: file, Question: &question, Owner: c.owner}, nil)
+			return result
+		})
 	})
 	return result, err
 }

@@ -1,7 +1,8 @@
 // Package notebook keeps the runners behind open pages.
 //
 // A Notebook is one user's runner for one page, with a record of which cells
-// have run in it. A Pool bounds the number of notebooks and closes idle ones.
+// have run in it. A Pool bounds the number of notebooks and closes idle ones,
+// and the sandbox puts idle runners away when memory is short.
 // Losing a notebook loses only what its cells defined: the next run starts a
 // fresh runner and brings it up to date from the cells above.
 package notebook
@@ -9,6 +10,7 @@ package notebook
 import (
 	"context"
 	"errors"
+	"strconv"
 	"sync"
 	"time"
 
@@ -88,7 +90,7 @@ func (p *Pool) Claim(key Key) (*Claim, error) {
 	p.tasks.Add(1)
 	ctx, cancel := context.WithCancel(held.untilStop())
 	return &Claim{
-		notebook: held.notebook, running: held.running, lab: measure.Lab{Box: p.box, Limits: p.config.Limits},
+		notebook: held.notebook, owner: strconv.FormatInt(key.User, 10), running: held.running, lab: measure.Lab{Box: p.box, Limits: p.config.Limits},
 		ctx: ctx, cancel: cancel, release: func() { p.release(held) },
 	}, nil
 }

@@ -46,7 +46,7 @@ export class Cell {
   #original;
   #ranSource;
   #standing;
-  #position = 0;
+  #waiting = "";
   /** Whether a prose cell shows its editor. */
   #editing;
   #assistant = new Assistant(this);
@@ -152,10 +152,10 @@ export class Cell {
     this.#render();
   }
 
-  /** @param {number} position */
-  setPosition(position) {
-    this.#position = position;
-    if (position > 0) announce(`${this.name} is number ${position} in the queue for the GPU`);
+  /** @param {string} place where the run stands in a queue; empty when its turn has come */
+  setWaiting(place) {
+    if (place && !this.#waiting) announce(`${this.name}. ${place}`);
+    this.#waiting = place;
     this.#render();
   }
 
@@ -175,7 +175,7 @@ export class Cell {
 
   end() {
     this.output.end();
-    this.#position = 0;
+    this.#waiting = "";
     if (this.prose && this.focused) find(this.#root, ".run", HTMLElement).focus();
     this.#editing = false;
     this.#markRunErrors();
@@ -275,7 +275,7 @@ export class Cell {
       "": "",
       current: "",
       queued: "Waiting",
-      running: this.#position > 0 ? `Number ${this.#position} in the queue for the GPU` : "Running",
+      running: this.#waiting || "Running",
       edited: "Edited since it ran",
       stale: "Stale: run it again",
       forgotten: "Ran before a restart",

@@ -10,7 +10,7 @@ import { announce } from "./dom.js";
  * @typedef {object} RunEvent
  * @property {string} cell
  * @property {boolean} [began]
- * @property {number} [position] in the queue for a GPU, and 0 when its turn has come
+ * @property {string} [waiting] where the cell stands in a queue, and empty when its turn has come
  * @property {string} [text]
  * @property {boolean} [stderr]
  * @property {string} [html]
@@ -94,7 +94,7 @@ export class Runs {
       const cell = this.#page.cells.find(({ id }) => id === event.cell);
       if (!cell) continue;
       if (event.began) cell.begin(cell === target ? request.source : request.earlier[cell.id]);
-      if (event.position !== undefined) cell.setPosition(event.position);
+      if (event.waiting !== undefined) cell.setWaiting(event.waiting);
       if (event.text) cell.output.print(event.text, event.stderr ?? false);
       if (event.html) cell.output.show(event.html);
       if (event.standings) this.#setStandings(event.standings);
