@@ -99,7 +99,7 @@ func TestASmallCellGoesAheadOfACrowd(t *testing.T) {
 			time.Sleep(2 * time.Second)
 			for range 3 {
 				cell := modelJob{Job: protocol.Job{Owner: "reader"}, limit: 1 << 30, steps: 2}
-				if waited, _ := cell.run(ctx, r, idle); waited > 600*time.Millisecond {
+				if waited, _ := cell.run(ctx, r, idle); waited > 5*briefTurn {
 					t.Errorf("behind %s, it waited %v", name, waited)
 				}
 			}
