@@ -33,3 +33,5 @@ func open(object []byte) (uintptr, error) {
 	unique := strings.NewReplacer("0", "./", "1", ".//").Replace(strconv.FormatInt(libraries.Add(1), 2))
 	return purego.Dlopen(fmt.Sprint("/proc/self/fd/", unique, created), purego.RTLD_NOW|purego.RTLD_LOCAL)
 }
+
+func findSymbol(library uintptr, name string) (uintptr, error) { return purego.Dlsym(library, name) }

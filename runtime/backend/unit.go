@@ -3,8 +3,6 @@ package backend
 import (
 	"fmt"
 
-	"github.com/ebitengine/purego"
-
 	"stride/runtime/internal/core"
 	"stride/runtime/kernel"
 	"stride/runtime/protocol"
@@ -104,7 +102,7 @@ func (h *Host) load(u *unit, library protocol.Library) {
 		panic(CompilerError{fmt.Errorf("loading compiled code: %w", err)})
 	}
 	for i, r := range routines {
-		if r.entry, err = purego.Dlsym(handle, kernel.Symbol(i)); err != nil {
+		if r.entry, err = findSymbol(handle, kernel.Symbol(i)); err != nil {
 			panic(CompilerError{fmt.Errorf("loading compiled code: %w", err)})
 		}
 	}
