@@ -14,6 +14,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"stride/internal/version"
 )
 
 // The exit statuses.
@@ -54,6 +56,7 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "stride",
 		Short:         "Learn, run and grade Kokkos-style parallel programs in Go",
+		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

@@ -7,12 +7,12 @@ import (
 	"io/fs"
 	"maps"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"stride/internal/version"
 	"stride/runtime/omp"
 	"stride/runtime/protocol"
 	"stride/sandbox"
@@ -30,9 +30,9 @@ func NewContext(machine sandbox.Machine, program string) Context {
 		"date": time.Now().Format(time.RFC3339), "host_name": machine.Name, "executable": program,
 		"num_cpus": len(machine.CPUs), "mhz_per_cpu": int(megahertz), "cpu_scaling_enabled": governor != "" && governor != "performance",
 		"caches": caches(machine.Machine), "load_avg": machine.Loads(),
-		"library_version": "stride " + version(), "library_build_type": "release", "json_schema_version": 1,
+		"library_version": "stride " + version.String(), "library_build_type": "release", "json_schema_version": 1,
 
-		"stride_version": version(), "go_version": runtime.Version(), "usable_cores": strconv.Itoa(machine.Cores),
+		"stride_version": version.String(), "go_version": runtime.Version(), "usable_cores": strconv.Itoa(machine.Cores),
 		"cpu":      cmp.Or(machine.Field("proc/cpuinfo", "model name"), runtime.GOARCH),
 		"compiler": cmp.Or(compiler, "none"), "compiler_flags": strings.Join(flags, " "),
 	}
@@ -42,13 +42,6 @@ func NewContext(machine sandbox.Machine, program string) Context {
 		}
 	}
 	return c
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
 
 func caches(machine omp.Machine) []any {
