@@ -37,7 +37,7 @@ func startInNamespaces(ctx context.Context, cmd *exec.Cmd, role string, access f
 	cmd.Path, cmd.Args = self, slices.Concat([]string{usherName, role}, ids, access.grants(), []string{"--"}, cmd.Args)
 	cmd.SysProcAttr = &syscall.SysProcAttr{
 		Cloneflags:  unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWPID | unix.CLONE_NEWNET | unix.CLONE_NEWIPC,
-		AmbientCaps: []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_DAC_OVERRIDE},
+		AmbientCaps: []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_SYS_CHROOT, unix.CAP_DAC_OVERRIDE},
 	}
 	return startConfined(ctx, cmd, cleanUp, func() error { return nil })
 }

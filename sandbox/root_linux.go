@@ -32,6 +32,8 @@ func (a fileAccess) grants() (grants []string) {
 }
 
 const (
+	// stage is where a new root is mounted. Any folder would do, since pivot_root uncovers it again.
+	stage = "/dev"
 	// oldRoot is where the machine's files are while a new root is filled.
 	oldRoot = "/.old"
 	// passage lets a folder be passed through, and not listed.
@@ -62,7 +64,7 @@ func enterNewRoot(grants []string, ownProc bool) error {
 			plan.flags[real] = map[string]uintptr{grantRead: unix.MS_RDONLY, grantWrite: unix.MS_NOEXEC}[grant[:1]]
 		}
 	}
-	mounts, err := mountPoints()
+	mounts, err := os.ReadFile("/proc/self/mounts")
 	if err != nil {
 		return err
 	}
@@ -70,14 +72,16 @@ func enterNewRoot(grants []string, ownProc bool) error {
 	if err != nil {
 		return os.NewSyscallError("getcwd", err)
 	}
-
-	// Any folder will do to stand on, since pivot_root uncovers it again.
-	const stage = "/dev"
+	if strings.Contains(string(mounts), " / rootfs ") {
+		if err := leaveInitramfs(); err != nil {
+			return err
+		}
+	}
 	for _, step := range []func() error{
 		func() error { return mount("tmpfs", stage, "tmpfs", unix.MS_NOSUID|unix.MS_NODEV) },
 		func() error { return os.Mkdir(stage+oldRoot, passage) },
 		func() error { return os.NewSyscallError("pivot_root", unix.PivotRoot(stage, stage+oldRoot)) },
-		func() error { return plan.build(mounts) },
+		func() error { return plan.build(mountPoints(string(mounts))) },
 		func() error { return os.NewSyscallError("umount", unix.Unmount(oldRoot, unix.MNT_DETACH)) },
 		func() error { return os.Remove(oldRoot) },
 		func() error { return os.Chmod("/", passage) },
@@ -88,6 +92,14 @@ func enterNewRoot(grants []string, ownProc bool) error {
 		}
 	}
 	return os.Chdir(workDir)
+}
+
+// leaveInitramfs moves to a copy of the root. A diskless node runs from its initramfs, which pivot_root refuses.
+func leaveInitramfs() error {
+	if err := mount("/", stage, "", unix.MS_BIND|unix.MS_REC); err != nil {
+		return err
+	}
+	return os.NewSyscallError("chroot", unix.Chroot(stage))
 }
 
 // resolve follows a path to its file, and notes each link on the way.
@@ -188,13 +200,12 @@ func mount(source, target, kind string, flags uintptr) error {
 	return nil
 }
 
-func mountPoints() (points []string, err error) {
-	table, err := os.ReadFile("/proc/self/mounts")
+func mountPoints(table string) (points []string) {
 	unescape := strings.NewReplacer(`\040`, " ", `\011`, "\t", `\012`, "\n", `\134`, `\`)
-	for line := range strings.Lines(string(table)) {
+	for line := range strings.Lines(table) {
 		points = append(points, unescape.Replace(strings.Split(line, " ")[1]))
 	}
-	return points, err
+	return points
 }
 
 func isWithin(path, folder string) bool { return path == folder || strings.HasPrefix(path, folder+"/") }
