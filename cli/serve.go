@@ -58,6 +58,7 @@ func newServeCommand() *cobra.Command {
 	command.MarkFlagsRequiredTogether("oidc-issuer", "oidc-client")
 	addSandboxFlags(command, &box)
 	addLimitFlags(command, &config.Runners.Limits)
+	addPreviewFlag(command, &config, &box)
 	return command
 }
 
