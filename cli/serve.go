@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"context"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 
@@ -21,12 +23,15 @@ const (
 func newServeCommand() *cobra.Command {
 	config := server.DefaultConfig()
 	box := sandbox.Config{LongLived: true}
+	var newLog func() *slog.Logger
 	command := &cobra.Command{
 		Use:   "serve [flags]",
 		Short: "Serve the course to a browser",
 		Long:  "Serve the course to a browser. Open the link that it prints to sign in, and press Ctrl-C to stop.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
+			terminated, interrupted := stopSignals()
+			config.Log = newLog()
 			config.OpenID.ClientSecret, config.DatabaseURL = os.Getenv(clientSecretVariable), os.Getenv(databaseVariable)
 			if config.DataDir, err = findDataDir(config.DataDir); err != nil {
 				return err
@@ -42,8 +47,9 @@ func newServeCommand() *cobra.Command {
 				return err
 			}
 			local.Prepare(config.Runners.Limits, protocol.Spaces()...)
-			announce(app, config.DataDir)
-			return app.Serve(command.Context())
+			announce(app, config.Log)
+			context.AfterFunc(terminated, app.Drain)
+			return app.Serve(interrupted)
 		},
 	}
 	command.Flags().StringVar(&config.Addr, "addr", config.Addr, "`HOST:PORT` to listen on; port 0 picks a free one")
@@ -56,20 +62,23 @@ func newServeCommand() *cobra.Command {
 	command.Flags().StringVar(&config.OpenID.ClientID, "oidc-client", "", "the client `ID` that the provider has given Stride")
 	command.Flags().StringVar(&config.OpenID.Claim, "oidc-claim", config.OpenID.Claim, "the `CLAIM` that is matched with the logins on rosters")
 	command.MarkFlagsRequiredTogether("oidc-issuer", "oidc-client")
+	command.Flags().StringVar(&config.MetricsAddr, "metrics", "", "`HOST:PORT` on which to serve /metrics for Prometheus")
+	command.Flags().DurationVar(&config.Drain, "drain", config.Drain, "how long runs and saves may take to finish after SIGTERM")
+	newLog = addLogFlags(command)
 	addSandboxFlags(command, &box)
 	addLimitFlags(command, &config.Runners.Limits)
 	addPreviewFlag(command, &config, &box)
 	return command
 }
 
-func announce(app *server.Server, dataDir string) {
+func announce(app *server.Server, log *slog.Logger) {
 	if link := app.StartURL(); link != "" {
-		fmt.Fprintf(os.Stdout, "Stride keeps its data in %s. To sign in as its administrator, open\n\n    %s\n\n", dataDir, link)
+		fmt.Fprintf(os.Stdout, "Stride keeps its data in %s. To sign in as its administrator, open\n\n    %s\n\n", app.Database(), link)
 	} else {
-		fmt.Fprintf(os.Stdout, "Stride keeps its data in %s, and is serving\n\n    %s\n\n", dataDir, app.URL())
+		fmt.Fprintf(os.Stdout, "Stride keeps its data in %s, and is serving\n\n    %s\n\n", app.Database(), app.URL())
 	}
 	if app.Exposed() {
-		fmt.Fprintln(os.Stderr, "Other machines can reach this address, and its traffic is not encrypted. For a class, put an HTTPS proxy in front and give --url.")
+		log.Warn("Other machines can reach this address, and its traffic is not encrypted. For a class, put an HTTPS proxy in front and give --url.")
 	}
 }
 

@@ -166,9 +166,9 @@ func (s *Server) submit(r *request) error {
 	}
 	// Checks have a limit of their own, so that they can never stand between a student and a deadline.
 	if sent.Check {
-		err = r.take(s.limits.checks, "checks")
+		err = r.take(checkLimit, "checks")
 	} else {
-		err = r.take(s.limits.submissions, "submissions")
+		err = r.take(submissionLimit, "submissions")
 	}
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package server
 import (
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -98,7 +99,7 @@ func (s *Server) saveSettings(r *request) error {
 func (s *Server) switchView(r *request) error {
 	view := ""
 	if r.staff() {
-		view = r.Params("class")
+		view = fmt.Sprint(r.class.ID)
 	}
 	r.setCookie(studentViewCookie, view, 12*time.Hour)
 	return r.done(classURL(r.class.ID), "")

@@ -13,7 +13,7 @@ func (s *Server) compare(r *request) error {
 	var sent struct{ Old, New []protocol.Attachment }
 	if err := r.readJSON(&sent); err != nil {
 		return err
-	} else if err := r.take(s.limits.uploads, "comparisons"); err != nil {
+	} else if err := r.take(fileLimit, "comparisons"); err != nil {
 		return err
 	}
 	displays, err := measure.CompareFiles(sent.Old, sent.New)

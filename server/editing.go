@@ -43,7 +43,7 @@ func (s *Server) saveDraft(r *request) error {
 	if len(part) > maxPartName {
 		return notFound()
 	} else if sheet.Cell(part) == nil {
-		if err := r.take(s.limits.uploads, "changes to a cell that has been removed"); err != nil {
+		if err := r.take(fileLimit, "changes to a cell that has been removed"); err != nil {
 			return err
 		}
 	}

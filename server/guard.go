@@ -6,15 +6,14 @@ import (
 	"crypto/subtle"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/gofiber/fiber/v2"
 
-	"stride/server/auth"
 	"stride/server/store"
 )
 
@@ -22,6 +21,7 @@ import (
 type (
 	requestKey struct{}
 	nonceKey   struct{}
+	routeKey   struct{}
 )
 
 func (s *Server) securityHeaders(c *fiber.Ctx) error {
@@ -74,6 +74,7 @@ func (s *Server) checkOrigin(c *fiber.Ctx) error {
 // guarded finds out who is asking, and lets only those whom the route names reach its handler.
 func (s *Server) guarded(route route) fiber.Handler {
 	return func(c *fiber.Ctx) (err error) {
+		c.Locals(routeKey{}, route.pattern)
 		r := s.newRequest(c)
 		if token := r.cookie(sessionCookie); token != "" {
 			if r.user, err = s.store.SessionUser(r.ctx, token); err == nil {
@@ -107,7 +108,7 @@ func (s *Server) admit(r *request, need access) error {
 		return fiber.NewError(fiber.StatusForbidden, "This page is from an earlier sign-in. Reload it: what you have typed in its editors will be back.")
 	}
 	if need >= members {
-		if err := s.enterClass(r); err != nil {
+		if err := s.enterClass(r, store.ClassID(r.id("class"))); err != nil {
 			return err
 		}
 	}
@@ -126,8 +127,8 @@ func (s *Server) admit(r *request, need access) error {
 }
 
 // enterClass tells an outsider nothing, not even that the class exists.
-func (s *Server) enterClass(r *request) error {
-	class, err := s.store.Membership(r.ctx, r.user.ID, store.ClassID(r.id("class")))
+func (s *Server) enterClass(r *request, id store.ClassID) error {
+	class, err := s.store.Membership(r.ctx, r.user.ID, id)
 	if r.user.Role == store.Administrator {
 		class.Role = store.Instructor
 	}
@@ -136,32 +137,9 @@ func (s *Server) enterClass(r *request) error {
 	} else if class.Role == "" {
 		return notFound()
 	}
-	if r.class = class; class.Role.Staff() && r.cookie(studentViewCookie) == r.Params("class") {
+	if r.class = class; class.Role.Staff() && r.cookie(studentViewCookie) == fmt.Sprint(id) {
 		r.class.Role, r.studentView = store.Student, true
 	}
 	r.schedule, err = s.store.Schedule(r.ctx, class.ID)
 	return err
-}
-
-// limits are kept by account. None is kept by address alone, since a whole room may share one.
-type limits struct {
-	// Wrong passwords count by login and address, so that a stranger cannot lock somebody out; and, far more loosely, by login.
-	guesses, guessesAnywhere *auth.Limiter
-	submissions, checks      *auth.Limiter
-	posts, uploads           *auth.Limiter
-}
-
-func newLimits() limits {
-	return limits{
-		guesses:         auth.NewLimiter(10, 30*time.Second),
-		guessesAnywhere: auth.NewLimiter(200, 10*time.Second),
-		submissions:     auth.NewLimiter(20, 15*time.Second),
-		checks:          auth.NewLimiter(30, 3*time.Second),
-		posts:           auth.NewLimiter(20, 30*time.Second),
-		uploads:         auth.NewLimiter(30, 10*time.Second),
-	}
-}
-
-func tooOften(what string) error {
-	return fiber.NewError(fiber.StatusTooManyRequests, "That is a lot of "+what+" in a short time. Wait half a minute, and try again.")
 }

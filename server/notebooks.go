@@ -59,7 +59,7 @@ func (s *Server) importNotebook(r *request) error {
 
 // keep makes an own notebook, and opens it.
 func (s *Server) keep(r *request, file ipynb.Notebook) error {
-	if err := r.take(s.limits.uploads, "notebooks"); err != nil {
+	if err := r.take(fileLimit, "notebooks"); err != nil {
 		return err
 	}
 	own := store.Notebook{UserID: r.user.ID, Title: fmt.Sprintf("%.*s", maxLine, file.Title)}

@@ -104,8 +104,13 @@ func (s *Server) savePerson(r *request) error {
 	return r.done("/people?q="+url.QueryEscape(f.line("q")), flash)
 }
 
+// person finds the account that a request's address names.
+func (s *Server) person(r *request) (store.User, error) {
+	return s.store.User(r.ctx, store.UserID(r.id("user")))
+}
+
 func (s *Server) invitePerson(r *request) error {
-	user, err := s.store.User(r.ctx, store.UserID(r.id("user")))
+	user, err := s.person(r)
 	if err != nil {
 		return err
 	} else if user.Login == "" {

@@ -120,7 +120,7 @@ func (s *Server) ask(r *request) error {
 	if f.err != nil {
 		return f.err
 	}
-	if err := r.take(s.limits.posts, "questions"); err != nil {
+	if err := r.take(postLimit, "questions"); err != nil {
 		return err
 	}
 	id, err := s.store.Ask(r.ctx, q)
@@ -161,7 +161,7 @@ func (s *Server) reply(r *request) error {
 	f := r.form()
 	body := f.need("reply", f.text)
 	if f.err == nil && !r.staff() {
-		f.err = r.take(s.limits.posts, "replies")
+		f.err = r.take(postLimit, "replies")
 	}
 	if f.err != nil {
 		return f.err

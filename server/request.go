@@ -13,7 +13,6 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"stride/runtime/protocol"
-	"stride/server/auth"
 	"stride/server/course"
 	"stride/server/store"
 )
@@ -76,14 +75,6 @@ func (r *request) place(page, part string) store.Place {
 	return store.Place{User: r.user.ID, Page: page, Part: part}
 }
 
-// take uses one of the user's turns.
-func (r *request) take(limiter *auth.Limiter, what string) error {
-	if !limiter.Allow(fmt.Sprint(r.user.ID)) {
-		return tooOften(what)
-	}
-	return nil
-}
-
 // The cookies.
 const (
 	sessionCookie     = "session"
@@ -144,7 +135,7 @@ func (r *request) upload() (string, []byte, error) {
 	if err != nil {
 		return "", nil, invalid("Choose a file first.")
 	}
-	if err := r.take(r.server.limits.uploads, "files"); err != nil {
+	if err := r.take(fileLimit, "files"); err != nil {
 		return "", nil, err
 	}
 	file, err := header.Open()

@@ -3,6 +3,7 @@ package server
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"mime"
 	"net/url"
 	"strings"
@@ -74,6 +75,7 @@ func (s *Server) sendAsset(c *fiber.Ctx) error {
 	if !found {
 		return notFound()
 	}
+	c.Locals(routeKey{}, "GET /static/*")
 	c.Set(fiber.HeaderCacheControl, "no-cache")
 	c.Set(fiber.HeaderETag, asset.ETag)
 	if c.Get(fiber.HeaderIfNoneMatch) == asset.ETag {
@@ -83,7 +85,7 @@ func (s *Server) sendAsset(c *fiber.Ctx) error {
 }
 
 // refusalFor words an error for the reader. Our own failures are logged, and not shown.
-func (s *Server) refusalFor(err error) *fiber.Error {
+func refusalFor(err error, log *slog.Logger) *fiber.Error {
 	if errors.Is(err, store.ErrNotFound) {
 		err = notFound()
 	}
@@ -99,7 +101,7 @@ func (s *Server) refusalFor(err error) *fiber.Error {
 	case errors.Is(err, notebook.ErrBusy):
 		return fiber.NewError(fiber.StatusServiceUnavailable, "Too many runs are in progress just now. Try again in a moment.")
 	}
-	s.config.Log.Error("answering a request", "error", err)
+	log.Error("answering a request", "error", err)
 	switch {
 	case errors.Is(err, store.ErrFull):
 		return fiber.NewError(fiber.StatusInsufficientStorage, "The server's disk is full, so nothing can be saved just now. Tell whoever runs it.")
@@ -111,7 +113,7 @@ func (s *Server) refusalFor(err error) *fiber.Error {
 
 // showError answers a browser's navigation with a page, and a script with a sentence.
 func (s *Server) showError(c *fiber.Ctx, err error) error {
-	refusal := s.refusalFor(err)
+	refusal := refusalFor(err, s.logFor(c))
 	c.Response().ResetBody()
 	c.Status(refusal.Code)
 	if !strings.Contains(c.Get(fiber.HeaderAccept), fiber.MIMETextHTML) {

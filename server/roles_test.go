@@ -16,12 +16,14 @@ import (
 // decided here who may use it. Each group of routes lists the roles that get through.
 var whoMay = map[string]string{
 	"stranger outsider teacher guest student assistant instructor administrator": `
-		GET /healthz, GET /static/*, GET /start, GET /sign-in, POST /sign-in, GET /oidc/start, GET /oidc/callback,
+		GET /healthz, GET /readyz, GET /static/*, GET /start, GET /sign-in, POST /sign-in, GET /oidc/start, GET /oidc/callback,
 		GET /invitations/:token, POST /invitations/:token, GET /join/:code, POST /join/:code`,
 	"outsider teacher guest student assistant instructor administrator": `
-		GET /, GET /classes, GET /account, POST /account, POST /sign-out, POST /api/compare`,
+		GET /, GET /classes, GET /account, GET /account/export, POST /account, POST /sign-out, POST /api/compare`,
 	"teacher administrator": `POST /classes, GET /course-stamp`,
-	"administrator":         `GET /people, POST /people, POST /people/:user, POST /people/:user/invitation`,
+	"administrator": `
+		GET /people/:user, GET /people/:user/export, POST /people/:user/delete, POST /delete-class,
+		GET /people, POST /people, POST /people/:user, POST /people/:user/invitation`,
 	"guest student assistant instructor administrator": `
 		GET ~, POST ~/student-view, GET ~/search, GET ~/api/:package, GET ~/questions, GET ~/questions/new, POST ~/questions,
 		GET ~/questions/:id, POST ~/questions/:id/replies, POST ~/questions/:id/private, GET ~/entries/:id,

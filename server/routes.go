@@ -1,6 +1,7 @@
 package server
 
 import (
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -49,14 +50,19 @@ func (s *Server) routes() []route {
 		{"GET /classes", signedIn, s.showClasses},
 		{"GET /account", signedIn, s.showAccount},
 		{"POST /account", signedIn, s.saveAccount},
+		{"GET /account/export", signedIn, s.exportOwnData},
 		{"POST /sign-out", signedIn, s.signOut},
 		{"POST /api/compare", signedIn, s.compare},
 		{"POST /classes", teachers, s.addClass},
 		{"GET /course-stamp", teachers, s.sendCourseStamp},
 		{"GET /people", administrators, s.showPeople},
 		{"POST /people", administrators, s.addPerson},
+		{"GET /people/:user", administrators, s.showPerson},
 		{"POST /people/:user", administrators, s.savePerson},
 		{"POST /people/:user/invitation", administrators, s.invitePerson},
+		{"GET /people/:user/export", administrators, s.exportPerson},
+		{"POST /people/:user/delete", administrators, s.deletePerson},
+		{"POST /delete-class", administrators, s.deleteClass},
 
 		{"GET /live", staff, s.showLive},
 		{"POST /retry", staff, s.retryParked},
@@ -143,15 +149,17 @@ func (s *Server) newApp() *fiber.App {
 		IdleTimeout:    5 * time.Minute,
 		ErrorHandler:   s.showError,
 	})
-	app.Use(recover.New(recover.Config{EnableStackTrace: true}), s.securityHeaders)
-	app.Get("/healthz", func(c *fiber.Ctx) error { return c.SendString("ok\n") })
-	app.Use(s.checkHost, s.checkOrigin)
+	app.Get("/healthz", sendHealth)
+	app.Get("/readyz", s.sendReadiness)
+	logStack := func(c *fiber.Ctx, _ any) { s.logFor(c).Error("a handler panicked", "stack", string(debug.Stack())) }
+	app.Use(s.observe, recover.New(recover.Config{EnableStackTrace: true, StackTraceHandler: logStack}), s.securityHeaders, s.checkHost, s.checkOrigin)
 	app.Get("/static/*", s.sendAsset)
 	for _, route := range s.routes() {
 		method, path, _ := strings.Cut(route.pattern, " ")
 		if route.access >= members {
 			path = classPrefix + path
 		}
+		route.pattern = method + " " + path
 		app.Add(method, path, s.guarded(route))
 	}
 	app.Use(s.guarded(route{access: anybody, handle: showNothing}))

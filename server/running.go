@@ -2,8 +2,11 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/gofiber/fiber/v2"
 
@@ -75,7 +78,7 @@ func (s *Server) run(r *request) error {
 	if !slices.Contains(protocol.Spaces(), space) {
 		return invalid("The space must be one of %v.", protocol.Spaces())
 	}
-	relay := &relay{server: s, class: r.class.ID, user: r.user.ID, sheet: sheet, target: cell}
+	relay := &relay{server: s, class: r.class.ID, user: r.user.ID, sheet: sheet, target: cell, asked: r.received}
 	target := runnable(sheet, cell, asked.Source, space, asked.Tools)
 	if sheet.prose(cell) {
 		return relay.only(r, target, web.Prose{Markdown: string(asked.Source)}, protocol.OK)
@@ -93,6 +96,10 @@ func (s *Server) run(r *request) error {
 	if cell.Alone {
 		key = r.aloneKey(sheet.Page)
 	}
+	awaitStop, err := s.hold(r, sheet.Page)
+	if err != nil {
+		return err
+	}
 	claim, err := s.notebooks.Claim(key)
 	if err != nil {
 		return err
@@ -100,9 +107,14 @@ func (s *Server) run(r *request) error {
 
 	// Nobody could stop a run whose page has gone, so going stops it.
 	relay.events = startStream(r.Ctx, claim.Cancel)
+	s.runs.Add(1)
 	go func() {
+		defer s.runs.Add(-1)
 		defer relay.events.close()
 		defer claim.Release()
+		running, end := context.WithCancel(context.Background())
+		defer end()
+		go awaitStop(running, claim.Cancel)
 		if sheet.Exercise != nil || cell.Alone {
 			relay.fail(claim.RunAlone(target, relay))
 		} else {
@@ -114,27 +126,39 @@ func (s *Server) run(r *request) error {
 
 func (s *Server) stop(r *request) error {
 	sheet, err := r.sheet()
+	if err == nil {
+		err = s.stopEverywhere(r, sheet.Page)
+	}
 	if err != nil {
 		return err
 	}
-	s.notebooks.Stop(r.notebookKey(sheet.Page))
-	s.notebooks.Stop(r.aloneKey(sheet.Page))
 	return r.SendStatus(fiber.StatusNoContent)
 }
 
 func (s *Server) restart(r *request) error {
 	sheet, err := r.sheet()
+	if err == nil {
+		err = s.stopEverywhere(r, sheet.Page)
+	}
+	if err == nil {
+		_, err = s.hold(r, sheet.Page)
+	}
 	if err != nil {
 		return err
 	}
 	s.notebooks.Restart(r.notebookKey(sheet.Page))
-	s.notebooks.Stop(r.aloneKey(sheet.Page))
 	return r.JSON(s.notebooks.Standings(r.notebookKey(sheet.Page)))
 }
 
+// logOwnFailure keeps to each message's first line: a compiler goes on to quote the code.
 func (s *Server) logOwnFailure(result protocol.Result) {
 	if result.Verdict.Blame() == protocol.BlameStride && result.Verdict != protocol.Unavailable {
-		s.config.Log.Error("a runner failed", "diagnostics", result.Diagnostics)
+		var causes []string
+		for _, diagnostic := range result.Diagnostics {
+			first, _, _ := strings.Cut(diagnostic.Message, "\n")
+			causes = append(causes, clip(first))
+		}
+		s.config.Log.Error("a runner failed", "causes", causes)
 	}
 }
 
@@ -145,6 +169,7 @@ type relay struct {
 	user     store.UserID
 	sheet    sheet
 	target   *lessons.Cell
+	asked    time.Time
 	readings readings
 	events   *stream
 }
@@ -175,6 +200,9 @@ func (r *relay) Added(cell notebook.Cell, piece notebook.Piece) {
 func (r *relay) Ended(cell notebook.Cell, transcript notebook.Transcript, standings map[string]notebook.Standing) {
 	result, place := transcript.Result, store.Place{User: r.user, Page: r.sheet.Page, Part: cell.ID}
 	r.server.logOwnFailure(result)
+	if cell.ID == r.target.ID {
+		r.server.countRun(transcript.Space, result.Verdict, time.Since(r.asked))
+	}
 	saved, err := json.Marshal(transcript)
 	if r.fail(err); err == nil {
 		r.server.store.SaveOutput(place, saved)
@@ -209,6 +237,6 @@ func (r *relay) send(event runEvent, view web.View) {
 
 func (r *relay) fail(err error) {
 	if err != nil {
-		_ = r.events.send(runEvent{Error: r.server.refusalFor(err).Message}) // a string always encodes
+		_ = r.events.send(runEvent{Error: refusalFor(err, r.server.config.Log.With("user", r.user)).Message}) // a string always encodes
 	}
 }

@@ -18,8 +18,11 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 	_ "time/tzdata" // a class's time zone must not depend on what the host has installed
+
+	"github.com/VictoriaMetrics/metrics"
 
 	"stride/sandbox"
 	"stride/server/auth"
@@ -46,6 +49,10 @@ type Config struct {
 	Sandbox sandbox.Host
 	Runners notebook.Config
 	Log     *slog.Logger
+	// MetricsAddr is the HOST:PORT that serves /metrics, if any.
+	MetricsAddr string
+	// Drain bounds the wait for runs and requests, after Server.Drain.
+	Drain time.Duration
 }
 
 // DefaultConfig lacks only a data folder and a sandbox.
@@ -57,6 +64,7 @@ func DefaultConfig() Config {
 		OpenID:  auth.OpenIDConfig{Claim: "email"},
 		Runners: notebook.Config{Limits: limits, Capacity: 1024, Idle: 30 * time.Minute},
 		Log:     slog.Default(),
+		Drain:   30 * time.Second,
 	}
 }
 
@@ -70,11 +78,18 @@ type Server struct {
 	listener net.Listener
 	address  *url.URL
 	origins  *http.CrossOriginProtection
-	// startToken works for as long as the first administrator's password is startPassword.
-	startToken, startPassword string
-	hasher                    auth.Hasher
-	openID                    *auth.OpenID
-	limits                    limits
+	// instance tells this server from others on the same database.
+	instance string
+	// startToken works until the first administrator chooses a password, or this server stops.
+	startToken string
+	hasher     auth.Hasher
+	openID     *auth.OpenID
+
+	metrics         *metrics.Set
+	metricsListener net.Listener
+	runs            atomic.Int64 // that are in flight
+	draining        context.Context
+	beginDraining   func()
 
 	store     *store.Store
 	notebooks *notebook.Pool
@@ -84,7 +99,8 @@ type Server struct {
 
 // Listen reads the course, and opens the address and the data folder. The caller must then call Serve.
 func Listen(ctx context.Context, config Config) (_ *Server, err error) {
-	s := &Server{config: config, hasher: auth.NewHasher(), limits: newLimits(), origins: http.NewCrossOriginProtection()}
+	s := &Server{config: config, hasher: auth.NewHasher(), origins: http.NewCrossOriginProtection(), instance: rand.Text(), metrics: metrics.NewSet()}
+	s.draining, s.beginDraining = context.WithCancel(context.Background())
 	if s.course, err = course.Open(config.CourseDir); err != nil {
 		return nil, fmt.Errorf("the course cannot be served:\n%w", err)
 	}
@@ -100,10 +116,16 @@ func Listen(ctx context.Context, config Config) (_ *Server, err error) {
 	if s.listener, err = net.Listen("tcp", config.Addr); err != nil {
 		return nil, fmt.Errorf("%w; choose another HOST:PORT with --addr", err)
 	}
-	if err = s.findAddress(); err == nil {
+	if err = s.findAddress(); err == nil && config.MetricsAddr != "" {
+		s.metricsListener, err = net.Listen("tcp", config.MetricsAddr)
+	}
+	if err == nil {
 		err = s.openStore(ctx)
 	}
 	if err != nil {
+		if s.metricsListener != nil {
+			err = errors.Join(err, s.metricsListener.Close())
+		}
 		return nil, errors.Join(err, s.listener.Close())
 	}
 	s.notebooks = notebook.NewPool(config.Sandbox, config.Runners)
@@ -133,8 +155,11 @@ func (s *Server) openStore(ctx context.Context) (err error) {
 		return err
 	}
 	first, err := s.store.User(ctx, store.FirstAdministrator)
-	if !first.Claimed() || s.config.Recover {
-		s.startToken, s.startPassword = rand.Text(), first.Password
+	if err == nil && (!first.Claimed() || s.config.Recover) {
+		var tokens []string
+		if tokens, err = s.store.Invite(ctx, first, 0, first.ID); err == nil {
+			s.startToken = tokens[0]
+		}
 	}
 	if err = errors.Join(err, s.store.ReleaseLeases(ctx), s.store.Retry(ctx, 0)); err != nil {
 		return errors.Join(err, s.store.Close())
@@ -153,23 +178,40 @@ func (s *Server) StartURL() string {
 	return s.URL() + "/start?token=" + s.startToken
 }
 
+func (s *Server) endStartLink() {
+	if s.startToken == "" {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	if err := s.store.EndInvitation(ctx, s.startToken); err != nil {
+		s.config.Log.Warn("the printed link still works", "error", err)
+	}
+}
+
+// Database says where the data is kept.
+func (s *Server) Database() string { return s.store.String() }
+
 // Exposed says that other machines can reach the server without encryption.
 func (s *Server) Exposed() bool {
 	return !s.listener.Addr().(*net.TCPAddr).IP.IsLoopback() && s.address.Scheme != "https"
 }
 
-// Serve answers requests until ctx ends. It then ends every runner and closes the store.
+// Serve answers requests until ctx ends, or it has drained. It then ends every runner and closes the store.
 func (s *Server) Serve(ctx context.Context) (err error) {
 	app := s.newApp()
 	life, end := context.WithCancel(ctx)
 	var tasks sync.WaitGroup
 	tasks.Go(func() { s.marker.work(life) })
 	tasks.Go(func() { s.course.Follow(life, func(state *course.State) { s.reloaded(life, state) }) })
+	tasks.Go(func() { s.serveMetrics(life) })
 	served := make(chan error, 1)
 	go func() { served <- app.Listener(s.listener) }()
 	select {
 	case err = <-served:
 	case <-ctx.Done():
+	case <-s.draining.Done():
+		s.drain(ctx, app)
 	}
 
 	// Ending the runs first lets their responses finish.
@@ -179,6 +221,7 @@ func (s *Server) Serve(ctx context.Context) (err error) {
 	// This can only time out, on a client that has stalled; and it may have closed the listener already.
 	_ = app.ShutdownWithTimeout(time.Second)
 	_ = s.listener.Close()
+	s.endStartLink()
 	return errors.Join(err, s.store.Close())
 }
 

@@ -143,10 +143,9 @@ func (s *Server) open(r *request, section string, sheet sheet) (web.Sheet, error
 	view.Run = &web.RunBar{
 		URL: r.url("%s", sheet.Page), Owner: fmt.Sprint(s.store.SiteID(), "/", r.user.ID), Notebook: sheet.Exercise == nil, Spaces: s.spaces(),
 	}
-	key := r.notebookKey(sheet.Page)
 	if len(sheet.Cells) == 0 {
 		view.Run = nil
-	} else if claim, err := s.notebooks.Claim(key); err == nil {
+	} else if claim, err := s.notebooks.Claim(r.notebookKey(sheet.Page)); err == nil {
 		go func() {
 			defer claim.Release()
 			claim.Warm()
@@ -160,7 +159,10 @@ func (s *Server) open(r *request, section string, sheet sheet) (web.Sheet, error
 	if err != nil {
 		return view, err
 	}
-	standings := s.notebooks.Standings(key)
+	standings, err := s.standings(r, sheet.Page)
+	if err != nil {
+		return view, err
+	}
 	prose := 0
 	for _, cell := range sheet.Cells {
 		editor, err := s.editor(r, sheet, cell, work, readings)

@@ -41,25 +41,21 @@ func localAddress(next string) string {
 	return next
 }
 
+// start takes the link that a server printed, which is an invitation to the first administrator and so works on any server.
 func (s *Server) start(r *request) error {
-	first, err := s.store.User(r.ctx, store.FirstAdministrator)
-	if err != nil {
-		return err
-	}
-	live := s.startToken != "" && first.Password == s.startPassword && (s.config.Recover || !first.Claimed())
+	offer, err := s.store.Invitation(r.ctx, r.Query("token"))
+	live := err == nil && offer.ID == store.FirstAdministrator && offer.ClassID == 0
 	switch {
-	case live && equalSecrets(r.Query("token"), s.startToken) && first.Claimed():
-		tokens, err := s.store.Invite(r.ctx, first, 0, first.ID)
-		if err != nil {
-			return err
-		}
-		return r.done("/invitations/"+tokens[0], "")
-	case live && equalSecrets(r.Query("token"), s.startToken):
-		return s.enter(r, first.ID, "/", "")
+	case live && offer.Claimed():
+		return r.done("/invitations/"+r.Query("token"), "")
+	case live:
+		return s.enter(r, offer.ID, "/", "")
+	case err != nil && !errors.Is(err, store.ErrNotFound):
+		return err
 	case r.user.ID != 0:
 		return r.done("/", "")
 	}
-	return forbidden("This link is incomplete, is from an earlier start, or ended when the administrator chose a password.")
+	return forbidden("This link is incomplete, is from an earlier start or over two weeks old, or ended when the administrator chose a password.")
 }
 
 func (s *Server) showSignIn(r *request) error {
@@ -77,14 +73,16 @@ func (s *Server) guess(r *request, login, hash, password string) (bool, error) {
 	if forwarded := r.IPs(); s.config.PublicURL != "" && len(forwarded) > 0 {
 		here = login + " " + clip(forwarded[len(forwarded)-1])
 	}
-	if !s.limits.guesses.Allow(here) || !s.limits.guessesAnywhere.Allow(login) {
-		return false, tooOften("wrong passwords for this account")
+	const what = "wrong passwords for this account"
+	if err := r.takeFor(here, guessLimit, what); err != nil {
+		return false, err
+	} else if err := r.takeFor(login, guessAnywhereLimit, what); err != nil {
+		return false, err
 	}
-	right := len(password) <= utf8.UTFMax*auth.MaxPassword && s.hasher.Matches(hash, password)
-	if right {
-		s.limits.guesses.Forgive(here)
+	if len(password) > utf8.UTFMax*auth.MaxPassword || !s.hasher.Matches(hash, password) {
+		return false, nil
 	}
-	return right, nil
+	return true, s.store.RestoreTurns(r.ctx, guessLimit, here)
 }
 
 func (s *Server) signIn(r *request) error {

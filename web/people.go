@@ -32,6 +32,14 @@ type People struct {
 	Users []store.User
 }
 
+// Person is where an administrator exports or deletes an account.
+type Person struct {
+	Frame
+	Account   store.User
+	Classes   []store.Membership
+	Deletable bool
+}
+
 // Classes lists the reader's classes.
 type Classes struct {
 	Frame

@@ -176,6 +176,13 @@ func (p *Pool) Standings(key Key) map[string]Standing {
 	return map[string]Standing{}
 }
 
+// Len counts the open notebooks.
+func (p *Pool) Len() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.open)
+}
+
 // Close ends every runner, and waits until every Claim has been released.
 func (p *Pool) Close() {
 	p.mu.Lock()

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"sync"
 )
@@ -41,12 +42,24 @@ func (s *Store) flush() error {
 	if batch == nil {
 		return nil
 	}
-	return s.writeFor(context.Background(), users, func(c conn) error {
-		for _, change := range batch {
-			if err := change(c); err != nil {
-				return err
+	write := func(changes ...func(conn) error) error {
+		return s.writeFor(context.Background(), users, func(c conn) error {
+			for _, change := range changes {
+				if err := change(c); err != nil {
+					return err
+				}
 			}
-		}
-		return nil
-	})
+			return nil
+		})
+	}
+	err := write(batch...)
+	if err == nil || Passing(err) {
+		return err
+	}
+	// One may be for a user or a class that has just been deleted, and must not take the others with it.
+	err = nil
+	for _, change := range batch {
+		err = cmp.Or(write(change), err)
+	}
+	return err
 }

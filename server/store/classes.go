@@ -158,12 +158,16 @@ func (s *Store) Enrol(ctx context.Context, by Author, members []Member, leaving 
 				return err
 			}
 		}
-		instructors, err := one[int](c, `SELECT count(*) FROM members WHERE class_id = $1 AND role = $2`, by.Class, Instructor)
+		instructors, err := countInstructors(c, by.Class)
 		if err == nil && instructors == 0 {
 			return Refusal("A class needs an instructor. Add another one first.")
 		}
 		return err
 	})
+}
+
+func countInstructors(c conn, class ClassID) (int, error) {
+	return one[int](c, `SELECT count(*) FROM members WHERE class_id = $1 AND role = $2`, class, Instructor)
 }
 
 // MaxWorkshop is the most people who can join by a link.

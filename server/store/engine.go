@@ -16,6 +16,9 @@ var (
 	ErrFull        = errors.New("the database's disk is full")
 )
 
+// Passing says whether an error is one of those faults.
+func Passing(err error) bool { return errors.Is(err, ErrUnavailable) || errors.Is(err, ErrFull) }
+
 // engine is all that differs between SQLite and PostgreSQL.
 type engine struct {
 	name    string
@@ -29,12 +32,18 @@ type engine struct {
 	isolation sql.IsolationLevel
 	// fault returns ErrUnavailable, ErrFull or nil.
 	fault func(error) error
+	// scrub overwrites deleted rows. It is nil where that is up to the database's administrator.
+	scrub func(conn) error
+
+	// These are for copying tables. $1 is a table's name, and $2 the last id that it has handed out.
+	lastID, setLastID, afterCopy string
+	batchRows                    int
 }
 
 // explain adds to an error of the driver what kind of fault it is.
 func (e engine) explain(err error) error {
-	if err == nil {
-		return nil
+	if err == nil || Passing(err) {
+		return err
 	}
 	if fault := e.fault(err); fault != nil {
 		return fmt.Errorf("%w: %w", fault, err)

@@ -48,6 +48,11 @@ func (s *Store) Invite(ctx context.Context, by User, class ClassID, users ...Use
 	return tokens, err
 }
 
+// EndInvitation makes token worthless.
+func (s *Store) EndInvitation(ctx context.Context, token string) error {
+	return s.write(ctx, func(c conn) error { return c.exec(`DELETE FROM invitations WHERE token_hash = $1`, hash(token)) })
+}
+
 func endInvitations(c conn, user UserID) error {
 	return c.exec(`DELETE FROM invitations WHERE user_id = $1`, user)
 }

@@ -54,7 +54,20 @@ func (s *Store) migrate(ctx context.Context, version int64) error {
 	}
 	have, known, err := provider.GetVersions(ctx)
 	if err == nil && have > known {
-		err = fmt.Errorf("a newer Stride wrote it (schema %d; this one knows %d)", have, known)
+		err = tooNew(have, known)
 	}
 	return err
+}
+
+func tooNew(have, known int64) error {
+	return fmt.Errorf("a newer Stride wrote it (schema %d; this one knows %d)", have, known)
+}
+
+// schemaVersion fails for a database that Stride has not set up, and leaves it as it is.
+func schemaVersion(c conn) (int64, error) {
+	version, err := one[int64](c, `SELECT max(version_id) FROM goose_db_version WHERE EXISTS (SELECT 1 FROM site)`)
+	if err != nil {
+		return 0, fmt.Errorf("no data of Stride's was found: %w", err)
+	}
+	return version, nil
 }

@@ -49,6 +49,10 @@ func connectPostgres(ctx context.Context, address string) (*Store, error) {
 		// At a stricter level, a change would not see what was committed while it waited for its lock.
 		isolation: sql.LevelReadCommitted,
 		fault:     postgresFault,
+		lastID:    `SELECT COALESCE(pg_sequence_last_value(pg_get_serial_sequence($1, 'id')), 0)`,
+		setLastID: `SELECT setval(pg_get_serial_sequence($1, 'id'), $2)`,
+		afterCopy: `ANALYZE`, // or the first queries would be planned for empty tables
+		batchRows: 200,
 	})
 	encoding, err := one[string](s.read(ctx), `SHOW server_encoding`)
 	if err == nil && encoding != "UTF8" {

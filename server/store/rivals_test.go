@@ -15,12 +15,15 @@ import (
 
 const rivals = 12
 
-// servers are stores on one database, which share no lock but the database's.
+// servers are stores on one database, which share no lock but the database's. SQLite takes only one.
 type servers []*Store
 
 func onTwoServers(t *testing.T, test func(t *testing.T, s *Store, both servers)) {
 	onEach(t, func(t *testing.T, at Location) {
-		both := servers{open(t, at), open(t, at)}
+		both := servers{open(t, at)}
+		if both[0].Shared() {
+			both = append(both, open(t, at))
+		}
 		test(t, both[0], both)
 	})
 }
@@ -37,7 +40,7 @@ func (all servers) race(t *testing.T, change func(s *Store, rival int) error) in
 			err := change(all[rival%len(all)], rival)
 			if _, refused := errors.AsType[Refusal](err); err == nil {
 				wins.Add(1)
-			} else if !refused && !errors.Is(err, ErrConflict) && !errors.Is(err, ErrNotFound) {
+			} else if !refused && !errors.Is(err, ErrConflict) && !errors.Is(err, ErrNotFound) && !errors.Is(err, ErrTooOften) {
 				t.Error(err)
 			}
 		})
@@ -179,5 +182,17 @@ func TestEachAnswerIsMarkedOnceAndGradesKeepUp(t *testing.T) {
 				compareGrade(t, s, page, user)
 			}
 		}
+	})
+}
+
+func TestServersShareAnAllowance(t *testing.T) {
+	onTwoServers(t, func(t *testing.T, s *Store, both servers) {
+		ctx, allowance := t.Context(), Allowance{"guesses", 5, time.Hour}
+		take := func(s *Store, _ int) error { return s.TakeTurn(ctx, allowance, "key") }
+		equal(t, "turns", both.race(t, take), 5)
+		check(t, s.read(ctx).exec(`UPDATE turns SET restored = restored - $1`, 2*time.Hour.Milliseconds()))
+		equal(t, "turns two hours later", both.race(t, take), 2)
+		check(t, s.RestoreTurns(ctx, allowance, "key"))
+		equal(t, "turns given back", both.race(t, take), 5)
 	})
 }

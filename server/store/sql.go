@@ -66,12 +66,13 @@ const patience = time.Minute
 
 // conn is the database or a transaction, with the context of the call.
 type conn struct {
-	ctx    context.Context
-	db     sqlx.ExtContext
-	engine *engine
+	ctx      context.Context
+	db       sqlx.ExtContext
+	engine   *engine
+	patience time.Duration // 0 for no bound
 }
 
-func (s *Store) read(ctx context.Context) conn { return conn{ctx, s.db, &s.engine} }
+func (s *Store) read(ctx context.Context) conn { return conn{ctx, s.db, &s.engine, patience} }
 
 // write runs change in a transaction, while no other change runs on any server.
 func (s *Store) write(ctx context.Context, change func(conn) error) error {
@@ -83,18 +84,23 @@ func (s *Store) write(ctx context.Context, change func(conn) error) error {
 func (s *Store) writeFor(ctx context.Context, users []UserID, change func(conn) error) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	if s.lock == nil || len(users) == 0 {
+	if !s.Shared() || len(users) == 0 {
 		s.writing.Lock()
 		defer s.writing.Unlock()
 	}
 	return s.transact(ctx, sql.TxOptions{Isolation: s.isolation}, func(c conn) error {
-		if s.lock != nil {
-			if err := s.lock(c, users); err != nil {
-				return err
-			}
+		if err := c.lock(users); err != nil {
+			return err
 		}
 		return change(c)
 	})
+}
+
+func (c conn) lock(users []UserID) error {
+	if c.engine.lock == nil {
+		return nil
+	}
+	return c.engine.lock(c, users)
 }
 
 func (s *Store) transact(ctx context.Context, options sql.TxOptions, use func(conn) error) error {
@@ -103,7 +109,7 @@ func (s *Store) transact(ctx context.Context, options sql.TxOptions, use func(co
 		return s.explain(err)
 	}
 	defer func() { _ = tx.Rollback() }() // does nothing after a commit
-	if err := use(conn{ctx, tx, &s.engine}); err != nil {
+	if err := use(conn{ctx, tx, &s.engine, patience}); err != nil {
 		return err
 	}
 	return s.explain(tx.Commit())
@@ -136,8 +142,12 @@ func (c conn) call(args []any, statement func(ctx context.Context, args []any) e
 			args[i] = storable(value.String())
 		}
 	}
-	ctx, cancel := context.WithTimeout(c.ctx, patience)
-	defer cancel()
+	ctx := c.ctx
+	if c.patience > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, c.patience)
+		defer cancel()
+	}
 	return c.engine.explain(statement(ctx, args))
 }
 

@@ -17,6 +17,7 @@ import (
 	"log/slog"
 	"sync"
 
+	"github.com/gofrs/flock"
 	"github.com/jmoiron/sqlx"
 	"github.com/jmoiron/sqlx/reflectx"
 )
@@ -30,6 +31,7 @@ type Store struct {
 	engine
 	log    *slog.Logger
 	siteID string
+	folder *flock.Flock
 	later  background
 	// writing queues writers here, where they wake at once and hold no connection.
 	writing sync.Mutex
@@ -37,7 +39,7 @@ type Store struct {
 
 // Open opens a database, creating or migrating it as needed. Failures of background writes go to log.
 func Open(ctx context.Context, at Location, log *slog.Logger) (*Store, error) {
-	s, err := connect(ctx, at)
+	s, err := connectAlone(ctx, at)
 	if err != nil {
 		return nil, err
 	}
@@ -58,6 +60,18 @@ func connect(ctx context.Context, at Location) (*Store, error) {
 	return connectSQLite(at.Dir)
 }
 
+// connectAlone also locks a folder, whose database serves only one process.
+func connectAlone(ctx context.Context, at Location) (*Store, error) {
+	s, err := connect(ctx, at)
+	if err != nil || s.Shared() {
+		return s, err
+	}
+	if s.folder, err = lockFolder(at.Dir); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
 // newStore keeps all its connections, since a new one must read the schema or prepare its queries again.
 func newStore(db *sqlx.DB, connections int, e engine) *Store {
 	db.SetMaxOpenConns(connections)
@@ -69,11 +83,24 @@ func newStore(db *sqlx.DB, connections int, e engine) *Store {
 // String says where the data is, without any password.
 func (s *Store) String() string { return s.name }
 
+// Shared says that other servers may be using the database.
+func (s *Store) Shared() bool { return s.lock != nil }
+
+// Ping checks that the database answers.
+func (s *Store) Ping(ctx context.Context) error {
+	_, err := one[string](s.read(ctx), `SELECT id FROM site`)
+	return err
+}
+
 // SiteID is a short random name that tells this database from others.
 func (s *Store) SiteID() string { return s.siteID }
 
 // Close writes what is waiting and closes the database.
 func (s *Store) Close() error {
 	s.later.writers.Wait()
-	return errors.Join(s.flush(), s.db.Close())
+	err := errors.Join(s.flush(), s.db.Close())
+	if s.folder != nil {
+		err = errors.Join(err, s.folder.Close())
+	}
+	return err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -70,13 +71,20 @@ func enrol(t *testing.T, s *Store, login string, role Role) UserID {
 	return user.ID
 }
 
-func TestTheFileIsPrivateAndANewerOneIsRefused(t *testing.T) {
+func TestTheFileIsPrivateAndOneInUseOrNewerIsRefused(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "a ?#% folder")
 	s := open(t, Location{Dir: dir})
 	if info, err := os.Stat(filepath.Join(dir, "stride.db")); err != nil || info.Mode().Perm() != 0o600 {
 		t.Errorf("%v, %v", info, err)
 	}
 	check(t, s.read(t.Context()).exec(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, TRUE)`))
+	if _, err := Open(t.Context(), Location{Dir: dir}, slog.Default()); err == nil || !strings.Contains(err.Error(), "another Stride is using") {
+		t.Errorf("got %v", err)
+	}
+	if err := Backup(t.Context(), Location{Dir: dir}, io.Discard); err == nil || !strings.Contains(err.Error(), "newer") {
+		t.Errorf("got %v", err)
+	}
+	check(t, s.Close())
 	if _, err := Open(t.Context(), Location{Dir: dir}, slog.Default()); err == nil || !strings.Contains(err.Error(), "newer") {
 		t.Errorf("got %v", err)
 	}
@@ -192,7 +200,7 @@ func TestALapsedLeaseIsTakenOverAndMarkedOnce(t *testing.T) {
 func TestStoredGradesFollowEveryChange(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *Store) {
 		ctx := t.Context()
-		if s.lock == nil {
+		if !s.Shared() {
 			s.db.SetMaxOpenConns(1)
 			check(t, s.read(ctx).exec(`PRAGMA synchronous = OFF`))
 		}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -42,6 +43,9 @@ type User struct {
 // Claimed says that the account's owner has a way of signing in.
 func (u User) Claimed() bool { return u.Password != "" || u.Subject != "" }
 
+// Handle is what names the user best: a guest has no login.
+func (u User) Handle() string { return cmp.Or(u.Login, u.Name) }
+
 // Teaches says that the user may start classes.
 func (u User) Teaches() bool { return u.Role == Teacher || u.Role == Administrator }
 
@@ -62,14 +66,14 @@ func userByLogin(c conn, login string) (User, error) {
 	return one[User](c, `SELECT * FROM users WHERE login = $1 AND login <> ''`, NormalLogin(login))
 }
 
-// Users lists those who may start classes, or, given a text, accounts whose name or login holds it.
+// Users lists those who may start classes, or, given a text, accounts whose name or login holds it, guests' too.
 func (s *Store) Users(ctx context.Context, text string) ([]User, error) {
 	const byName = ` ORDER BY lower(name), id`
 	if text == "" {
 		return all[User](s.read(ctx), `SELECT * FROM users WHERE role IN ($1, $2)`+byName, Administrator, Teacher)
 	}
 	// The databases fold only ASCII letters alike.
-	users, err := all[User](s.read(ctx), `SELECT * FROM users WHERE role <> $1`+byName, Guest)
+	users, err := all[User](s.read(ctx), `SELECT * FROM users WHERE role <> $1 OR NOT disabled`+byName, Guest)
 	text = strings.ToLower(text)
 	users = slices.DeleteFunc(users, func(u User) bool { return !strings.Contains(strings.ToLower(u.Name+" "+u.Login), text) })
 	return users[:min(len(users), 100)], err

@@ -263,3 +263,19 @@ CREATE TABLE findings (
     message  TEXT NOT NULL,
     PRIMARY KEY (class_id, user_id, kind)
 );
+
+-- The server whose runner has what a page's cells last defined. It is used only where servers share the database.
+CREATE TABLE holds (
+    user_id BIGINT NOT NULL REFERENCES users (id),
+    page    TEXT NOT NULL,
+    server  TEXT NOT NULL,
+    stops   BIGINT NOT NULL DEFAULT 0,
+    PRIMARY KEY (user_id, page)
+);
+
+-- What has been used of each allowance. A row means nothing once its time has come.
+CREATE TABLE turns (
+    key_hash BLOB PRIMARY KEY,
+    restored BIGINT NOT NULL -- when all the turns are back
+);
+CREATE INDEX turns_by_time ON turns (restored);
