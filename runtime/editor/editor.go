@@ -17,12 +17,15 @@ import (
 	"stride/runtime/protocol"
 )
 
+// An Editor answers one question at a time, and the later ones sooner. Its zero value is ready.
+type Editor struct{ analyser front.Analyser }
+
 // Answer answers a question. The error is a front.Rejection if the question is
 // about errors and there are some, or if the source cannot be read or formatted.
-func Answer(file protocol.File, question protocol.Question) (*protocol.Answer, error) {
+func (e *Editor) Answer(file protocol.File, question protocol.Question) (*protocol.Answer, error) {
 	switch question.Topic {
 	case protocol.Errors:
-		analysis, err := front.Analyse(file, question.IsCell, question.Earlier)
+		analysis, err := e.analyser.Analyse(file, question.IsCell, question.Earlier)
 		if err == nil && len(analysis.Faults) > 0 {
 			err = analysis.Faults
 		}
@@ -31,7 +34,7 @@ func Answer(file protocol.File, question protocol.Question) (*protocol.Answer, e
 		formatted, err := formatSource(file, question.IsCell)
 		return &protocol.Answer{Formatted: formatted}, err
 	case protocol.Complete, protocol.Signature:
-		c, err := newCursor(file, question)
+		c, err := e.newCursor(file, question)
 		if err != nil {
 			return nil, err
 		}
@@ -54,7 +57,7 @@ type cursor struct {
 	inside token.Token
 }
 
-func newCursor(file protocol.File, question protocol.Question) (*cursor, error) {
+func (e *Editor) newCursor(file protocol.File, question protocol.Question) (*cursor, error) {
 	c := &cursor{given: min(max(0, question.Offset), len(file.Source))}
 	for c.given > 0 && c.given < len(file.Source) && !utf8.RuneStart(file.Source[c.given]) {
 		c.given--
@@ -67,7 +70,7 @@ func newCursor(file protocol.File, question protocol.Question) (*cursor, error) 
 		file.Source, c.inside = mend(text, len(c.before), question.IsCell)
 	}
 	var err error
-	if c.Analysis, err = front.Analyse(file, question.IsCell, question.Earlier); err != nil {
+	if c.Analysis, err = e.analyser.Analyse(file, question.IsCell, question.Earlier); err != nil {
 		return nil, err
 	}
 	c.pos = c.Pos(len(c.before))

@@ -34,11 +34,30 @@ func CheckSyntax(file protocol.File, isCell bool) error {
 	return c.faults.err()
 }
 
+// An Analyser keeps the library's declarations from one Analysis to the next. Its zero value is ready.
+type Analyser struct{ shelf *Session }
+
+// newSession spends the last Analysis.
+func (a *Analyser) newSession() *Session {
+	if a.shelf == nil {
+		a.shelf = NewSession()
+		a.shelf.docs = map[token.Pos]string{}
+	}
+	s := NewSession()
+	s.shelf, s.fset, s.docs = a.shelf, a.shelf.fset, map[token.Pos]string{}
+	for _, file := range slices.Collect(s.fset.Iterate) {
+		if !a.shelf.trusted.has(file) {
+			s.fset.RemoveFile(file)
+		}
+	}
+	return s
+}
+
 // Analyse checks a file, or a cell that sees what the earlier ones declare,
 // faulty or not. It builds nothing. It returns a Rejection only for source that is past a limit.
-func Analyse(file protocol.File, isCell bool, earlier []protocol.File) (*Analysis, error) {
-	s := NewSession()
-	s.docs = map[token.Pos]string{}
+// The Analysis is good until the next call.
+func (a *Analyser) Analyse(file protocol.File, isCell bool, earlier []protocol.File) (*Analysis, error) {
+	s := a.newSession()
 	for _, file := range earlier {
 		c, err := s.parseCell(file, false)
 		if err == nil {
@@ -100,7 +119,9 @@ func (a *Analysis) Package() *types.Package { return a.session.notebook.pkg }
 func (a *Analysis) Import(path string) (*types.Package, error) { return a.session.Import(path) }
 
 // Doc is the comment on an object's declaration.
-func (a *Analysis) Doc(object types.Object) string { return a.session.docs[object.Pos()] }
+func (a *Analysis) Doc(object types.Object) string {
+	return cmp.Or(a.session.docs[object.Pos()], a.session.shelf.docs[object.Pos()])
+}
 
 func (s *Session) noteDocs(files ...*ast.File) {
 	note := func(names []*ast.Ident, comments ...*ast.CommentGroup) {

@@ -36,6 +36,19 @@ func newInfo() *types.Info {
 	}
 }
 
+// makeRoom spares the largest maps their growing.
+func makeRoom(info *types.Info, files []*ast.File) {
+	const bytesPerExpression, bytesPerUse = 7, 11
+	size := 0
+	for _, file := range files {
+		for _, decl := range file.Decls {
+			size += int(decl.End() - decl.Pos())
+		}
+	}
+	info.Types = make(map[ast.Expr]types.TypeAndValue, size/bytesPerExpression)
+	info.Uses = make(map[*ast.Ident]types.Object, size/bytesPerUse)
+}
+
 func newPackage() *types.Package { return types.NewPackage("main", "main") }
 
 // checkFile takes a whole file through every step but the last.

@@ -15,17 +15,6 @@ import (
 // Exam builds a learner's file, which needs no main, with an exercise's driver.
 // The learner must define each function that the driver declares without a body.
 func (s *Session) Exam(file, driver protocol.File) (*Unit, error) {
-	// The harness uses parts of par that neither file may mention.
-	if s.mentioned != nil {
-		files := []protocol.File{file, driver}
-		for _, harness := range library.Files("stride/runtime/exam") {
-			for line := range strings.Lines(harness.Source) {
-				code, _, _ := strings.Cut(line, "//")
-				files = append(files, protocol.File{Source: []byte(code)})
-			}
-		}
-		s.Expect(files...)
-	}
 	pkg, syntax, err := s.buildTrusted("driver", []library.File{{Name: driver.Name, Source: string(driver.Source)}})
 	if err != nil {
 		return nil, err

@@ -2,6 +2,8 @@ package front
 
 import (
 	"bytes"
+	"go/parser"
+	"go/token"
 	"iter"
 	"strconv"
 	"strings"
@@ -11,19 +13,41 @@ import (
 	"stride/runtime/protocol"
 )
 
-// Expect promises that these files are all that the Session will be given.
-// It then checks and builds only the parts of par that they can reach, which saves most of a short run's time.
+const fadPath = "stride/runtime/fad"
+
+// Expect promises that these files are all that the Session will be given. It then checks and builds
+// only the parts of par and fad that they can reach, which saves most of a short run's time.
 func (s *Session) Expect(files ...protocol.File) {
-	// fmt finds the methods String and Error by itself, and chart takes a Rate.
-	s.mentioned = map[string]bool{"string": true, "error": true, "rate": true}
+	mentioned := map[string]bool{"string": true, "error": true} // fmt finds these methods by itself
+	imported := map[string]bool{parPath: true}
 	for _, file := range files {
-		if bytes.Contains(file.Source, []byte("runtime/fad")) { // which uses much of par
-			s.mentioned = nil
-			return
-		}
 		for word := range bytes.FieldsFuncSeq(file.Source, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 			// A name in the wrong case counts, so that the error can give the right one.
-			s.mentioned[strings.ToLower(string(word))] = true
+			mentioned[strings.ToLower(string(word))] = true
+		}
+		head, _ := parser.ParseFile(token.NewFileSet(), "", Clean(file.Source), parser.ImportsOnly) // checking it will say what is wrong
+		for _, spec := range head.Imports {
+			path, _ := strconv.Unquote(spec.Path.Value)
+			imported[path] = true
+		}
+	}
+	// Each of these may use those after it.
+	for _, path := range []string{"stride/runtime/exam", "stride/runtime/chart", fadPath, parPath} {
+		if !imported[path] {
+			continue
+		}
+		sources := library.FilesFor(path, s.Family)
+		if path == fadPath || path == parPath {
+			prune(sources, mentioned)
+			s.pruned[path] = sources
+		}
+		if path == parPath {
+			break
+		}
+		for _, source := range sources {
+			for name := range namesIn(source.Source) {
+				mentioned[strings.ToLower(name)] = true
+			}
 		}
 	}
 }

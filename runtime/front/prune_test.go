@@ -23,9 +23,9 @@ func TestPruningKeepsWhatOtherPackagesNeed(t *testing.T) {
 	}
 }
 
-func TestParIsFitToBePruned(t *testing.T) {
+func TestParAndFadAreFitToBePruned(t *testing.T) {
 	for _, family := range []protocol.Family{protocol.CPUFamily, protocol.SimFamily, protocol.GPUFamily} {
-		for _, source := range library.FilesFor("stride/runtime/par", family) {
+		for _, source := range append(library.FilesFor("stride/runtime/par", family), library.Files("stride/runtime/fad")...) {
 			if strings.Contains(source.Source, "`") || strings.Contains(source.Source, "/*") {
 				t.Errorf("%s has a raw string or a block comment, which pruning cannot read", source.Name)
 			}
@@ -34,7 +34,12 @@ func TestParIsFitToBePruned(t *testing.T) {
 }
 
 func TestPruningKeepsWhatEachNameNeeds(t *testing.T) {
-	const path = "stride/runtime/par"
+	for _, path := range []string{"stride/runtime/par", "stride/runtime/fad"} {
+		pruneToEachName(t, path)
+	}
+}
+
+func pruneToEachName(t *testing.T, path string) {
 	whole, err := front.NewSession().Import(path)
 	if err != nil {
 		t.Fatal(err)
@@ -44,7 +49,7 @@ func TestPruningKeepsWhatEachNameNeeds(t *testing.T) {
 			continue
 		}
 		session := front.NewSession()
-		session.Expect(file(name))
+		session.Expect(file(fmt.Sprintf("package main\nimport %q\n%s", path, name)))
 		if pruned, err := session.Import(path); err != nil || pruned.Scope().Lookup(name) == nil {
 			t.Errorf("%s is lost: %v", name, err)
 		}

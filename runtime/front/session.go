@@ -33,10 +33,13 @@ type Session struct {
 	fset      *token.FileSet
 	libraries map[string]*types.Package
 	learners  fileSet
+	trusted   fileSet
 	generics  map[types.Object][]mention
 	notebook  notebook
-	// mentioned, if it is set, has every name that the Session's source will use.
-	mentioned map[string]bool
+	// pruned has the source of the packages that Expect has cut down.
+	pruned map[string][]library.File
+	// shelf, if it is set, is the Session that keeps the library's packages for this one.
+	shelf *Session
 	// docs is set in a Session that serves an editor, which builds no SSA.
 	docs map[token.Pos]string
 }
@@ -50,6 +53,7 @@ func NewSession() *Session {
 		fset:      fset,
 		libraries: map[string]*types.Package{"unsafe": types.Unsafe},
 		generics:  map[types.Object][]mention{},
+		pruned:    map[string][]library.File{},
 		notebook:  newNotebook(),
 	}
 }
@@ -105,10 +109,16 @@ func (s *Session) buildFiles(pkg *types.Package, files []*ast.File, info *types.
 
 // Import returns a package of the library, whether or not a learner may import it.
 func (s *Session) Import(path string) (*types.Package, error) {
+	if s.shelf != nil {
+		return s.shelf.Import(path)
+	}
 	if pkg := s.libraries[path]; pkg != nil {
 		return pkg, nil
 	}
-	sources := library.FilesFor(path, s.Family)
+	sources := s.pruned[path]
+	if sources == nil {
+		sources = library.FilesFor(path, s.Family)
+	}
 	if sources == nil {
 		return nil, fmt.Errorf("the library has no package %q", path)
 	}
@@ -126,10 +136,7 @@ func (s *Session) buildTrusted(path string, sources []library.File) (*types.Pack
 	if s.docs != nil {
 		mode, config.IgnoreFuncBodies = mode|parser.ParseComments, true
 	}
-	if s.mentioned != nil && path == parPath {
-		config.DisableUnusedImportCheck = true
-		prune(sources, s.mentioned)
-	}
+	config.DisableUnusedImportCheck = s.pruned[path] != nil
 	var files []*ast.File
 	for _, source := range sources {
 		file, err := parser.ParseFile(s.fset, source.Name, source.Source, mode)
@@ -137,8 +144,12 @@ func (s *Session) buildTrusted(path string, sources []library.File) (*types.Pack
 			return nil, nil, fmt.Errorf("parsing %s: %w", path, err)
 		}
 		files = append(files, file)
+		s.trusted.add(s.fset.File(file.FileStart))
 	}
 	info := newInfo()
+	if s.docs == nil {
+		makeRoom(info, files)
+	}
 	pkg, err := config.Check(path, s.fset, files, info)
 	if err != nil {
 		return nil, nil, fmt.Errorf("checking %s: %w", path, err)
@@ -146,6 +157,7 @@ func (s *Session) buildTrusted(path string, sources []library.File) (*types.Pack
 	if s.docs != nil {
 		s.noteDocs(files...)
 	} else {
+		defer hideGenericBodies(files, info)()
 		_, err = s.buildFiles(pkg, files, info)
 	}
 	return pkg, files, err

@@ -3,7 +3,6 @@ package runner
 import (
 	"golang.org/x/tools/go/ssa"
 
-	"stride/runtime/editor"
 	"stride/runtime/front"
 	"stride/runtime/internal/core"
 	"stride/runtime/protocol"
@@ -71,7 +70,7 @@ func (r *runner) link(links map[*ssa.Function]*ssa.Function) {
 }
 
 func (r *runner) editor(job *protocol.Job) protocol.Result {
-	answer, err := editor.Answer(job.File, *job.Question)
+	answer, err := r.helper.Answer(job.File, *job.Question)
 	if err != nil {
 		return failed(err)
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"stride/runtime/backend"
+	"stride/runtime/editor"
 	"stride/runtime/front"
 	"stride/runtime/interp"
 	"stride/runtime/protocol"
@@ -23,6 +24,7 @@ type runner struct {
 	cores   int
 	reports *reporter
 	session *front.Session
+	helper  editor.Editor
 	host    *backend.Host
 	machine *interp.Machine
 	card    *card
