@@ -8,6 +8,7 @@ import (
 
 	"stride/lessons"
 	"stride/runtime/protocol"
+	"stride/server/notebook"
 	"stride/server/store"
 	"stride/web"
 )
@@ -69,9 +70,6 @@ func (s *Server) showHistory(r *request) error {
 	return r.show(web.History{Name: sheet.CellName(cell), Revisions: revisions})
 }
 
-// editorPage keys a user's runner for editor help, which stays free while their cells run.
-const editorPage = "editor"
-
 func (s *Server) help(r *request) error {
 	var asked struct {
 		code
@@ -91,7 +89,7 @@ func (s *Server) help(r *request) error {
 		question.Earlier = append(question.Earlier, earlier.Job.File)
 	}
 
-	claim, err := s.notebooks.Claim(r.notebookKey(editorPage))
+	claim, err := s.notebooks.Claim(notebook.EditorKey(int64(r.user.ID)))
 	if err != nil {
 		return err
 	}

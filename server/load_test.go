@@ -176,9 +176,12 @@ func BenchmarkClass(b *testing.B) {
 	watches.report(b)
 	b.ReportMetric(float64(len(watches.times["run"])), "runs")
 	b.ReportMetric(busy/time.Since(began).Seconds(), "cores")
-	time.Sleep(10 * time.Second)
-	b.ReportMetric(float64(len(h.children()))/count, "runners/student")
-	b.ReportMetric((h.megabytes("smaps_rollup", "Pss", append(h.children(), h.pid)...)-emptyMB)/count, "idle-MB/student")
+	for _, state := range []string{"working", "idle"} {
+		b.ReportMetric((h.megabytes("smaps_rollup", "Pss", append(h.children(), h.pid)...)-emptyMB)/count, state+"-MB/student")
+		if state == "working" {
+			time.Sleep(70 * time.Second)
+		}
+	}
 	b.ReportMetric(emptyMB, "empty-MB")
 	// Had any runner been put away, the figure for memory would flatter.
 	h.together(func(_ int, student *client) {

@@ -30,7 +30,7 @@ func newPool(t *testing.T, capacity int, idle time.Duration) *Pool {
 
 func claim(t *testing.T, pool *Pool, user int64) (*Claim, sandbox.Handle) {
 	t.Helper()
-	claim, err := pool.Claim(Key{User: user})
+	claim, err := pool.Claim(Key{User: user, Page: "lesson"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -83,7 +83,7 @@ func TestAStopEndsAClaimThatHasNotBegun(t *testing.T) {
 	pool := newPool(t, 1, time.Hour)
 	waiting, _ := claim(t, pool, 1)
 	defer waiting.Release()
-	pool.Stop(Key{User: 1})
+	pool.Stop(Key{User: 1, Page: "lesson"})
 	// The nil watcher would panic if the cell began.
 	if err := waiting.RunCell(Cell{}, nil, nil); err != nil {
 		t.Error(err)
@@ -133,5 +133,56 @@ func TestLongOutputKeepsItsEnds(t *testing.T) {
 		!strings.HasPrefix(pieces[0].Text, "line 0\n") ||
 		!strings.HasPrefix(pieces[2].Text, "line ") || !strings.HasSuffix(pieces[2].Text, "line 99999\n") {
 		t.Errorf("%d bytes in %d pieces", len(streamed), len(pieces))
+	}
+}
+
+// listener keeps what a run's cells printed. It calls began as each begins.
+type listener struct {
+	began   func()
+	printed []string
+}
+
+func (l *listener) Began(Cell)                     { l.began() }
+func (l *listener) Waiting(Cell, protocol.Waiting) {}
+func (l *listener) Added(Cell, Piece)              {}
+
+func (l *listener) Ended(cell Cell, transcript Transcript, _ map[string]Standing) {
+	text := fmt.Sprint(cell.ID, " ", transcript.Result.Verdict)
+	for _, piece := range transcript.Pieces {
+		text += " " + strings.TrimSpace(piece.Text)
+	}
+	l.printed = append(l.printed, text)
+}
+
+func TestANotebookThatWasPutAwayComesBack(t *testing.T) {
+	box, err := sandbox.New(sandbox.Config{Compiler: "none", TotalMemory: 1 << 20}) // room for no idle runner
+	need.NoError(t, err)
+	pool := NewPool(box, Config{Limits: sandbox.DefaultLimits(), Capacity: 2, Idle: time.Hour})
+	t.Cleanup(pool.Close)
+	cell := func(id, source string) Cell {
+		return Cell{ID: id, Job: protocol.Job{Kind: protocol.Cell, File: protocol.File{Name: id, Source: []byte(source)}}}
+	}
+	first, second := cell("first", "import \"fmt\"\nx := 21"), cell("second", "fmt.Println(2 * x)")
+	mine, runner := claim(t, pool, 1)
+	defer mine.Release()
+	theirs, _ := claim(t, pool, 2)
+	defer theirs.Release()
+	if err := mine.RunCell(first, nil, &listener{began: func() {}}); err != nil {
+		t.Fatal(err)
+	}
+
+	// It is put away at the worst moment: after the run has found it alive.
+	heard := &listener{began: func() {
+		for runner.Alive() {
+			if err := theirs.RunCell(first, nil, &listener{began: func() {}}); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}}
+	if err := mine.RunCell(second, []Cell{first}, heard); err != nil {
+		t.Fatal(err)
+	}
+	if want := []string{"first ok", "second ok 42"}; !slices.Equal(heard.printed, want) {
+		t.Errorf("got %q, want %q", heard.printed, want)
 	}
 }

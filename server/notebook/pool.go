@@ -24,6 +24,12 @@ type Key struct {
 	Page string
 }
 
+// EditorKey names a user's runner for editor help, which stays free while their cells run.
+func EditorKey(user int64) Key { return Key{User: user} }
+
+// editorIdle is short, since such a runner holds nothing that is worth its memory.
+const editorIdle = time.Minute
+
 // Config bounds a Pool.
 type Config struct {
 	Limits sandbox.Limits
@@ -60,6 +66,7 @@ type entry struct {
 	running  chan struct{}
 	claims   int
 	lastUsed time.Time
+	idle     time.Duration
 	expiry   *time.Timer
 }
 
@@ -74,13 +81,16 @@ func (p *Pool) Claim(key Key) (*Claim, error) {
 	defer p.mu.Unlock()
 	held := p.open[key]
 	if held == nil && !p.closed && p.makeRoom(key.User) {
-		held = &entry{notebook: newNotebook(p.box, p.config.Limits), running: make(chan struct{}, maxRunningEach)}
+		held = &entry{notebook: newNotebook(p.box, p.config.Limits), running: make(chan struct{}, maxRunningEach), idle: p.config.Idle}
+		if key == EditorKey(key.User) {
+			held.idle = min(held.idle, editorIdle)
+		}
 		for other, theirs := range p.open {
 			if other.User == key.User {
 				held.running = theirs.running
 			}
 		}
-		held.expiry = time.AfterFunc(p.config.Idle, func() { p.expire(key) })
+		held.expiry = time.AfterFunc(held.idle, func() { p.expire(key) })
 		p.open[key] = held
 	}
 	if held == nil || held.claims == maxClaims {
@@ -101,7 +111,7 @@ func (p *Pool) release(held *entry) {
 	held.claims--
 	held.lastUsed = time.Now()
 	if !p.closed {
-		held.expiry.Reset(p.config.Idle)
+		held.expiry.Reset(held.idle)
 	}
 	p.tasks.Done()
 }
@@ -133,7 +143,7 @@ func (p *Pool) makeRoom(user int64) bool {
 func (p *Pool) expire(key Key) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if held := p.open[key]; held != nil && held.claims == 0 && time.Since(held.lastUsed) >= p.config.Idle {
+	if held := p.open[key]; held != nil && held.claims == 0 && time.Since(held.lastUsed) >= held.idle {
 		p.remove(key)
 	}
 }
