@@ -37,6 +37,7 @@ func benchmarks(space protocol.Space, kernels []string) []benchmark {
 		{"kernels", "Kernels", "Kokkos", kernelTwins(kernels...), "kernels", true},
 		{"launch", "Launching an empty kernel", "Kokkos", kernelTwins("launch"), "kernels", false},
 		{"host", "Serial host loops over 10⁷ elements", "go run", hostLoops, "", false},
+		{"learners", "Learners' programs", "go run", learnersPrograms, "", false},
 		{"memory", "Memory peak", "Kokkos", twins("memory", printedPeak, "--tools", "memory-hwm"), "memory", false},
 		{"start", "Start-up", "", startUp, "", false},
 		{"grade", "Grading", "Kokkos (compiling only)", gradingClass, "", false},

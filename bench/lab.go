@@ -72,7 +72,7 @@ func goBuild(binary, source string) error {
 func (l *lab) runStride(cache string, args ...string) (string, error) {
 	env := []string{"XDG_CACHE_HOME=" + filepath.Join(l.scratch, "caches", cache)}
 	output, err := execute(env, append([]string{l.stride}, args...)...)
-	if err == nil && strings.Contains(output, "interpreted") {
+	if err == nil && strings.Contains(output, "No C compiler") {
 		err = fmt.Errorf("kernels were not compiled:\n%s", output)
 	}
 	return output, err

@@ -40,6 +40,9 @@ type routine struct {
 	busy        time.Duration
 	observed    kernel.Facts
 	specialised map[string]*routine
+	// exits counts the obstacles that a region has met, and turns the loop's turns up to those.
+	exits, turns int
+	futile       bool
 }
 
 const (
@@ -90,7 +93,7 @@ func (h *Host) shareOf(r *routine) core.Share {
 		if site := code.call(frames[worker], worker, begin, end); site != nil {
 			// Earlier iterations go on, so that the failure reported is the first, as on one thread.
 			stop(frames[worker+1:], 1)
-			raise(site, frames[worker])
+			raise(site, frames[worker], slices.Clone(site.Trace))
 		}
 	}
 }
@@ -162,8 +165,8 @@ func (c code) call(frame *kernel.Frame, worker, begin, end int) *kernel.Site {
 	return &c.sites[site-1]
 }
 
-func raise(site *kernel.Site, frame *kernel.Frame) {
-	defer func() { panic(&Fault{Value: recover(), Trace: slices.Clone(site.Trace)}) }()
+func raise(site *kernel.Site, frame *kernel.Frame, trace []token.Pos) {
+	defer func() { panic(&Fault{Value: recover(), Trace: trace}) }()
 	if site.Raise != nil {
 		site.Raise(frame.Operands[:])
 	}

@@ -35,7 +35,7 @@ type Host struct {
 	gpu        *gpu.Device // nil if kernels run here
 	translator *kernel.Translator
 	kernels    variants
-	loops      map[*ssa.BasicBlock]*Loop
+	regions    map[*ssa.BasicBlock]*Region
 	// timed says that the program launches kernels or reads a clock, so that its speed is part of its result.
 	timed bool
 
@@ -54,7 +54,7 @@ type Host struct {
 
 // NewHost returns a Host for so many cores, which has loaded nothing yet.
 func NewHost(compile Compiler, cores int) *Host {
-	h := &Host{compile: compile, translator: kernel.NewTranslator(), loops: map[*ssa.BasicBlock]*Loop{}, wake: make(chan struct{}, 1)}
+	h := &Host{compile: compile, translator: kernel.NewTranslator(), regions: map[*ssa.BasicBlock]*Region{}, wake: make(chan struct{}, 1)}
 	// A job may ask for more threads than there are cores. Frames that are never touched take no memory.
 	frames := make([]kernel.Frame, max(cores, protocol.MaxThreads))
 	h.cores, h.frames = cores, make([]*kernel.Frame, len(frames))
@@ -90,7 +90,7 @@ func (h *Host) Prepare(packages []*ssa.Package, entries []*ssa.Function) []*kern
 	}
 	if h.timed = plan.Timed; h.timed && h.compiles() {
 		for header, variant := range plan.Loops {
-			loop := h.Loop(header)
+			loop := h.Region(header)
 			if r, isNew := loop.variants.add(variant); isNew {
 				loops, loop.planned = append(loops, r), true
 			}
@@ -104,8 +104,9 @@ func (h *Host) Prepare(packages []*ssa.Package, entries []*ssa.Function) []*kern
 func (h *Host) Link(from, to *ssa.Function) {
 	h.translator.Link(from, to)
 	h.kernels.forget(from)
-	for _, loop := range h.loops {
-		loop.variants.forget(from)
+	for _, region := range h.regions {
+		region.variants.forget(from)
+		region.hopeless = false
 	}
 }
 

@@ -35,3 +35,9 @@ func open(object []byte) (uintptr, error) {
 }
 
 func findSymbol(library uintptr, name string) (uintptr, error) { return purego.Dlsym(library, name) }
+
+// reserve maps memory for the rest of the process's life.
+func reserve(size int) (uintptr, error) {
+	address, err := unix.MmapPtr(-1, 0, nil, uintptr(size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS|unix.MAP_NORESERVE|unix.MAP_STACK)
+	return uintptr(address), err
+}

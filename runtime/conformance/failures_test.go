@@ -49,11 +49,11 @@ func TestFailures(t *testing.T) {
 		"endless sequence": {`"iter"`, `func main() { next, _ := iter.Pull(func(func(int) bool) { for {} }); next() }`, protocol.TimeLimit, "time limit"},
 	}
 	patient := newEngine(t, interpreted)
-	patient.limits.Memory = 512 << 20
+	patient.Limits.Memory = 512 << 20
 	each(t, slices.Sorted(maps.Keys(cases)), func(t *testing.T, name string) {
 		c, stride := cases[name], patient
 		if c.verdict == protocol.TimeLimit {
-			stride.limits.Time = 500 * time.Millisecond
+			stride.Limits.Time = 500 * time.Millisecond
 		}
 		got := stride.run(t, "main.go", []byte("package main\nimport ("+c.imports+")\n"+c.declarations+"\n"))
 		if got.Verdict != c.verdict || got.Diagnostics[0].Line != 3 || !strings.Contains(got.Diagnostics[0].Message, c.message) {

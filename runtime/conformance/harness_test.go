@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"stride/internal/need"
+	"stride/internal/trial"
 	"stride/runtime/protocol"
 	"stride/runtime/runner"
 	"stride/sandbox"
@@ -23,21 +23,19 @@ func TestMain(m *testing.M) {
 
 // engine runs programs, with or without a C compiler.
 type engine struct {
-	*sandbox.Sandbox
-	limits sandbox.Limits
+	trial.Engine
+	warm bool
 }
 
 const (
-	interpreted = "none"
-	compiled    = "" // by the machine's own C compiler, where a loop is hot
+	interpreted = trial.NoCompiler
+	compiled    = "cc" // where code is hot
 )
 
 func newEngine(t *testing.T, compiler string) engine {
-	box, err := sandbox.New(sandbox.Config{Compiler: compiler, CacheDir: t.TempDir()})
-	need.NoError(t, err)
-	limits := sandbox.DefaultLimits()
-	limits.Time = 8 * time.Minute // the slowest takes under two on an idle machine
-	return engine{box, limits}
+	e := engine{Engine: trial.New(t, compiler, t.TempDir())}
+	e.Limits.Time = 8 * time.Minute // the slowest takes under two on an idle machine
+	return e
 }
 
 // timed makes a program read the clock, after which Stride compiles every loop that it can, hot or not. No line moves.
@@ -53,14 +51,8 @@ type outcome struct {
 }
 
 func (e engine) run(t *testing.T, name string, source []byte) outcome {
-	var output strings.Builder
-	job := protocol.Job{Kind: protocol.Program, File: protocol.File{Name: name, Source: source}}
-	result := e.Run(t.Context(), e.limits, job, func(report protocol.Report) {
-		if report.Output != nil {
-			output.Write(report.Output.Data)
-		}
-	})
-	return outcome{result, output.String()}
+	output, result := e.Run(t, protocol.Job{File: protocol.File{Name: name, Source: source}, Warm: e.warm})
+	return outcome{result, output}
 }
 
 // differenceFrom is empty if the program ran to its end and printed what is wanted.

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"stride/internal/need"
 )
 
 var update = flag.Bool("update", false, "write each program's expected output with go run")
@@ -19,9 +17,13 @@ func TestProgramsInterpreted(t *testing.T) {
 	testPrograms(t, newEngine(t, interpreted), slices.Clone)
 }
 
+func TestProgramsWarm(t *testing.T) {
+	testPrograms(t, engine{newEngine(t, interpreted).Engine, true}, slices.Clone)
+}
+
+// Being warm has each recursion compiled at once.
 func TestProgramsCompiled(t *testing.T) {
-	need.Program(t, "cc")
-	testPrograms(t, newEngine(t, compiled), timed)
+	testPrograms(t, engine{newEngine(t, compiled).Engine, true}, timed)
 }
 
 func testPrograms(t *testing.T, stride engine, edit func([]byte) []byte) {

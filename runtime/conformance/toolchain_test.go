@@ -46,8 +46,8 @@ func TestToolchain(t *testing.T) {
 	}
 	names = slices.DeleteFunc(names, func(name string) bool { return !inScope(t, filepath.Join(root, name)) })
 
-	need.Program(t, "cc") // some of them would run for many minutes if their loops were interpreted
-	stride := newEngine(t, compiled)
+	stride := newEngine(t, compiled) // some of them would run for minutes if their loops were interpreted
+	stride.warm = *everyLoop
 	var ran, passed, refused atomic.Int64
 	each(t, names, func(t *testing.T, name string) {
 		program := filepath.Join(root, name)

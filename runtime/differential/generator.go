@@ -81,6 +81,8 @@ type scope struct {
 	depth     int
 	// mayPanic and mayExit allow what only host code may do: panic, and use what cannot be compiled.
 	mayPanic, mayExit bool
+	// inHostHelper allows an exit that has no effect, since a helper's calls are expressions.
+	inHostHelper bool
 }
 
 // A jump is a statement that leaves a block. Go rejects a label that none uses.

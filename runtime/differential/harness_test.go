@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"stride/internal/need"
+	"stride/internal/trial"
 	"stride/runtime/protocol"
 	"stride/runtime/runner"
 	"stride/sandbox"
@@ -57,7 +57,7 @@ func underGo(t *testing.T, source string) transcript {
 	if err := os.WriteFile(file, []byte(source), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	// Without optimisation Go builds sooner, and folds nothing that the other two must compute.
+	// Without optimisation Go builds sooner, and folds nothing that the others must compute.
 	cmd := exec.CommandContext(t.Context(), "go", "run", "-gcflags=-N -l", file)
 	var complaints strings.Builder
 	cmd.Stderr = &complaints
@@ -68,27 +68,19 @@ func underGo(t *testing.T, source string) transcript {
 	return parse(string(output), "")
 }
 
-type engine struct{ *sandbox.Sandbox }
+type engine struct{ trial.Engine }
 
 // newEngine uses $STRIDE_CC or cc.
 func newEngine(t *testing.T) engine {
 	t.Helper()
-	compiler := cmp.Or(os.Getenv("STRIDE_CC"), "cc")
-	box, err := sandbox.New(sandbox.Config{Compiler: compiler + " " + WitnessFlag, CacheDir: t.TempDir()})
-	need.NoError(t, err)
-	return engine{box}
+	e := trial.New(t, cmp.Or(os.Getenv("STRIDE_CC"), "cc")+" "+WitnessFlag, t.TempDir())
+	e.Limits.Time, e.Limits.Output = 2*time.Minute, 64<<20
+	return engine{e}
 }
 
 func (e engine) run(t *testing.T, source string, job protocol.Job) transcript {
-	limits := sandbox.DefaultLimits()
-	limits.Time, limits.Output = 2*time.Minute, 64<<20
-	job.Kind, job.File = protocol.Program, protocol.File{Name: "main.go", Source: []byte(source)}
-	var output strings.Builder
-	result := e.Run(t.Context(), limits, job, func(report protocol.Report) {
-		if report.Output != nil {
-			output.Write(report.Output.Data)
-		}
-	})
+	job.File.Source = []byte(source)
+	output, result := e.Run(t, job)
 	var failure string
 	if result.Verdict != protocol.OK {
 		failure = string(result.Verdict)
@@ -96,29 +88,31 @@ func (e engine) run(t *testing.T, source string, job protocol.Job) transcript {
 			failure += "\n" + diagnostic.String()
 		}
 	}
-	return parse(output.String(), failure)
+	return parse(output, failure)
 }
 
-// A comparison is the three runs of one file.
-type comparison struct{ native, interpreted, compiled transcript }
+// A comparison is the four runs of one file.
+type comparison struct{ native, interpreted, warm, compiled transcript }
 
 func (e engine) compare(t *testing.T, source string) comparison {
-	return comparison{underGo(t, source), e.run(t, source, protocol.Job{Repeatable: true}), e.run(t, source, protocol.Job{})}
+	run := func(job protocol.Job) transcript { return e.run(t, source, job) }
+	return comparison{underGo(t, source), run(protocol.Job{Repeatable: true}), run(protocol.Job{Repeatable: true, Warm: true}), run(protocol.Job{})}
 }
 
 func (c comparison) ended() bool {
-	return c.native.failure == "" && c.interpreted.failure == "" && c.compiled.failure == ""
+	return c.native.failure == "" && c.interpreted.failure == "" && c.warm.failure == "" && c.compiled.failure == ""
 }
 
 // agree also requires that the program ran, and that nothing was compiled where nothing should be.
 func (c comparison) agree(program string) bool {
 	want, ran := c.native.programs[program]
-	return ran && !want.compiled && c.interpreted.programs[program] == want && c.compiled.programs[program].output == want.output
+	return ran && !want.compiled && c.interpreted.programs[program] == want && c.warm.programs[program] == want &&
+		c.compiled.programs[program].output == want.output
 }
 
 func (c comparison) describe(program string) string {
 	section := func(title string, run transcript) string {
 		return "--- " + title + "\n" + run.programs[program].output + run.failure + "\n"
 	}
-	return section("go run", c.native) + section("interpreted", c.interpreted) + section("compiled", c.compiled)
+	return section("go run", c.native) + section("interpreted", c.interpreted) + section("warm", c.warm) + section("compiled", c.compiled)
 }

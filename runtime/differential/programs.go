@@ -39,10 +39,34 @@ func (g *generator) declareHelper(h helper) helper {
 		if h.result != nil {
 			result, end = fmt.Sprintf("(%s %s)", g.add("result", h.result, true).text, h.result.name), "return "+g.expression(h.result, 2)
 		}
-		g.jumps = []jump{{"return", new(bool)}}
-		return fmt.Sprintf("func %s %s(x %s) %s {\nvar sum uint64\n_ = sum\n%s%s\n}", receiver, h.name, h.parameter.name, result, g.block(2), end)
+		g.jumps, g.inHostHelper = []jump{{"return", new(bool)}}, !IsKernel(g.seed)
+		const form = "func %s %s(x %s%s) %s {\nvar sum uint64\n_ = sum\n%s%s\n}"
+		switch {
+		case !g.inHostHelper:
+		case g.chance(40):
+			return g.recursiveHelper(h, receiver, result, func(name, level, first string) string {
+				g.inHostHelper = false
+				return fmt.Sprintf(form, receiver, name, h.parameter.name, level, result, first+g.block(2), end)
+			})
+		case g.chance(60):
+			end = g.sideExit() + "\n" + end
+		}
+		return fmt.Sprintf(form, receiver, h.name, h.parameter.name, "", result, g.block(2), end)
 	}))
 	return h
+}
+
+// recursiveHelper has a helper call a deeper one, which begins by calling itself.
+func (g *generator) recursiveHelper(h helper, receiver, result string, declare func(name, level, first string) string) string {
+	deeper, lead := h.name+"Deeper", ""
+	if h.receiver != nil {
+		lead = "r."
+	}
+	if h.result != nil {
+		lead = "result = " + lead
+	}
+	outer := fmt.Sprintf("func %s %s(x %s) %s {\n%s%s(x, 2)\nreturn\n}\n\n", receiver, h.name, h.parameter.name, result, lead, deeper)
+	return outer + declare(deeper, ", level int", fmt.Sprintf("if level > 0 {\n%s%s(%s, level-1)\n}\n", lead, deeper, g.operand(h.parameter, 1)))
 }
 
 // setup collects the statements that come before a kernel or a loop, and what is to be printed after it.

@@ -176,12 +176,20 @@ func (g *generator) closure() string {
 	return g.declareClosure() + "\n" + g.callAction(g.actions[len(g.actions)-1])
 }
 
+// declareClosure may make one that calls itself, if it is for the host.
 func (g *generator) declareClosure() string {
-	h := helper{name: g.local("act"), parameter: g.scalar()}
+	h, level := helper{name: g.local("act"), parameter: g.scalar()}, ""
+	if !IsKernel(g.seed) && g.depth == 0 && g.chance(40) {
+		level = g.local("level")
+	}
 	text := g.within(func() string {
-		g.jumps, g.mayExit, g.depth = []jump{{"return", new(bool)}}, false, max(g.depth, 1)
+		g.jumps, g.mayExit, g.depth = []jump{{"return", new(bool)}}, g.mayExit && g.depth == 0, max(g.depth, 1)
 		x := g.add(g.local("x"), h.parameter, true)
-		return fmt.Sprintf("%s := func(%s %s) {\n%s}\n_ = %[1]s", h.name, x.text, x.typ.name, g.block(2))
+		if level == "" {
+			return fmt.Sprintf("%s := func(%s %s) {\n%s}\n_ = %[1]s", h.name, x.text, x.typ.name, g.block(2))
+		}
+		again := fmt.Sprintf("if %s < 2 {\n%[1]s++\n%s(%s)\n%[1]s--\n}\n", level, h.name, g.operand(h.parameter, 1))
+		return fmt.Sprintf("%s := 0\nvar %s func(%s)\n%[2]s = func(%[4]s %[3]s) {\n{\n%[5]s}\n%s%s}", level, h.name, x.typ.name, x.text, g.block(1), again, g.block(2))
 	})
 	g.actions = append(slices.Clip(g.actions), h)
 	return text
@@ -212,6 +220,9 @@ func (g *generator) callAction(h helper) string {
 
 // sideExit is a rare branch that leaves compiled code.
 func (g *generator) sideExit() string {
+	if g.inHostHelper {
+		return fmt.Sprintf("if %s {\nx = either(len(fmt.Sprint(sum, %s)) > 0, x, x)\n}", g.condition(0), g.leaf(g.scalar()))
+	}
 	if !g.mayExit {
 		return ""
 	}

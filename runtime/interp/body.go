@@ -2,6 +2,7 @@ package interp
 
 import (
 	"fmt"
+	"go/token"
 	"io"
 	"reflect"
 	"strings"
@@ -9,6 +10,11 @@ import (
 
 	yaegi "github.com/traefik/yaegi/interp"
 	"golang.org/x/tools/go/ssa"
+
+	"stride/runtime/backend"
+	"stride/runtime/internal/flow"
+	"stride/runtime/internal/layout"
+	"stride/runtime/kernel"
 )
 
 // A register is the place of one SSA value.
@@ -18,8 +24,12 @@ type register struct {
 	constant unsafe.Pointer
 	// inYaegi says that the trivial Go names it.
 	inYaegi bool
-	offset  uintptr // in frame.memory, otherwise
+	offset  uintptr // in frame.memory, which holds it where yaegi does not
+	// A register with no Type is another name for an earlier one. A run of those is the operands of a call.
+	aliasOf int
 }
+
+func (r *register) isVariable() bool { return r.Type != nil && r.constant == nil }
 
 // body is a lowered function. Its first registers are the parameters, then the free variables.
 type body struct {
@@ -31,9 +41,21 @@ type body struct {
 	registers        []register
 	index            map[ssa.Value]int
 	steps            [][]step // by group
+	strands          []strand // by block
+	// uses counts calls and loop turns, until the body is warm.
+	uses int
+	// running counts the calls in progress. Recursion is set once there have been two.
+	running   int
+	recursion *backend.Region
+
+	flow *flow.Function
+	// after has, for each call, the number of its strand's steps up to its return.
+	after    map[*ssa.Call]int
+	landings map[*kernel.Exit]*landing
+	blocks   map[token.Pos]*ssa.BasicBlock
 
 	memory *Type
-	// instantiate makes the yaegi closure for a new frame. It is nil if the body is one group of steps.
+	// instantiate makes the yaegi closure for a new frame. It is nil if yaegi has nothing to do.
 	instantiate func(do func(), bind func(...any)) func()
 	idle        []*frame
 }
@@ -48,7 +70,8 @@ func (b *body) finish(statements string) {
 		if r.inYaegi = r.inYaegi && statements != ""; r.inYaegi {
 			fmt.Fprintf(&declarations, "var r%d %v\n", i, r.erased)
 			fmt.Fprintf(&addresses, ", &r%d", i)
-		} else if r.constant == nil {
+		}
+		if r.isVariable() {
 			parts = append(parts, r.erased)
 		}
 	}
@@ -57,17 +80,17 @@ func (b *body) finish(statements string) {
 	b.machine.checkRoom(b.memory, 1)
 	field := 0
 	for i, r := range b.registers {
-		if !r.inYaegi && r.constant == nil {
+		if r.isVariable() {
 			b.registers[i].offset = erased.Field(field).Offset
 			field++
 		}
 	}
-	if statements == "" {
+	if statements == "" || b.machine.Warm {
 		return
 	}
 
 	text := fmt.Sprintf("package main\nfunc New(do func(), bind func(...interface{})) func() {\n"+
-		"var next, group int\nvar diverted, test bool\n%sbind(&next, &group, &diverted%s)\nreturn func() {\n%s}\n}", &declarations, &addresses, statements)
+		"var group int\nvar diverted, test bool\n%sbind(&group, &diverted%s)\nreturn func() {\n%s}\n}", &declarations, &addresses, statements)
 	interpreter := yaegi.New(yaegi.Options{Stdout: io.Discard, Stderr: io.Discard})
 	if _, err := interpreter.Eval(text); err != nil {
 		panic(fmt.Errorf("yaegi: %w", err))
@@ -85,17 +108,22 @@ func (b *body) takeFrame() *frame {
 		b.idle = b.idle[:last]
 		return f
 	}
+	return b.newFrame()
+}
+
+func (b *body) newFrame() *frame {
 	f := &frame{body: b, regs: make([]unsafe.Pointer, len(b.registers)), memory: b.memory.allocate()}
 	var variables []any
-	if b.instantiate != nil {
+	if !b.isWarm() {
 		f.run = b.instantiate(f.do, func(addresses ...any) {
-			f.next, f.group, f.diverted = addresses[0].(*int), addresses[1].(*int), addresses[2].(*bool)
-			variables = addresses[3:]
+			f.group, f.diverted, variables = addresses[0].(*int), addresses[1].(*bool), addresses[2:]
 		})
 	}
 	for i, r := range b.registers {
 		switch {
-		case r.inYaegi:
+		case r.Type == nil:
+			f.regs[i] = f.regs[r.aliasOf]
+		case r.inYaegi && f.run != nil:
 			f.regs[i], variables = reflect.ValueOf(variables[0]).UnsafePointer(), variables[1:]
 			if r.constant != nil {
 				r.move(f.regs[i], r.constant)
@@ -112,9 +140,7 @@ func (b *body) takeFrame() *frame {
 }
 
 func (b *body) releaseFrame(f *frame) {
-	if b.memory.hasPointers {
-		b.memory.clear(f.memory)
-	}
+	b.memory.clearPointers(f.memory)
 	f.caller, f.result, f.thrown, f.deferred = nil, nil, nil, nil
 	const worthKeeping = 4096
 	if len(b.idle) < worthKeeping {
@@ -122,5 +148,10 @@ func (b *body) releaseFrame(f *frame) {
 	}
 }
 
+// at is the address of the register numbered i. Only the lowering makes such numbers, and checking them would slow every step.
+func (f *frame) at(i int) unsafe.Pointer {
+	return *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(f.regs)), i*layout.Word))
+}
+
 // reg is the register numbered i, as a variable of type T.
-func reg[T any](f *frame, i int) *T { return (*T)(f.regs[i]) }
+func reg[T any](f *frame, i int) *T { return (*T)(f.at(i)) }

@@ -40,7 +40,7 @@ func (l *lowering) builtin(builtin *ssa.Builtin, args []ssa.Value) target {
 		return m.clearer(first)
 	case "delete":
 		t := m.mapOf(first.Go)
-		return func(_ *frame, args addresses, _ unsafe.Pointer) { t.set(args[0], args[1], reflect.Value{}) }
+		return func(_ *frame, args addresses, _ unsafe.Pointer) { t.delete(args[0], args[1]) }
 	case "min", "max":
 		return extremum(first, name == "max")
 	case "real", "imag":
@@ -112,22 +112,29 @@ func (t *Type) copier() func(dst, src unsafe.Pointer, count int) {
 }
 
 func (m *Machine) appender(elem *Type) target {
-	sliceType, copyElements := newType(reflect.SliceOf(elem.erased)), elem.copier()
+	grow, copyElements := m.grower(elem), elem.copier()
 	return func(_ *frame, args addresses, result unsafe.Pointer) {
 		slice, extra := (*layout.Slice)(result), *(*span)(args[1])
-		*slice = *(*layout.Slice)(args[0])
-		if extra.length == 0 {
+		if *slice = *(*layout.Slice)(args[0]); extra.length == 0 {
 			return
 		}
-		if slice.Len+extra.length < 0 {
-			panic(check.Errorf("growslice: len out of range"))
-		}
 		if extra.length > slice.Cap-slice.Len {
-			m.checkRoom(elem, slice.Len+extra.length)
-			sliceType.at(result).Grow(extra.length)
+			grow(slice, extra.length)
 		}
 		copyElements(unsafe.Add(slice.Data, slice.Len*elem.size), extra.data, extra.length)
 		slice.Len += extra.length
+	}
+}
+
+// grower gives a slice room for more elements, as much as append would.
+func (m *Machine) grower(elem *Type) func(slice *layout.Slice, more int) {
+	sliceType := newType(reflect.SliceOf(elem.erased))
+	return func(slice *layout.Slice, more int) {
+		if slice.Len+more < 0 {
+			panic(check.Errorf("growslice: len out of range"))
+		}
+		m.checkRoom(elem, slice.Len+more)
+		sliceType.at(unsafe.Pointer(slice)).Grow(more)
 	}
 }
 

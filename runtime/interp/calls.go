@@ -2,12 +2,14 @@ package interp
 
 import (
 	"cmp"
+	"go/types"
 	"runtime"
 	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
 
 	"stride/runtime/internal/check"
+	"stride/runtime/internal/layout"
 )
 
 // A target finds what a call calls, given the addresses of its operands, and calls it.
@@ -44,15 +46,28 @@ func (l *lowering) regs(values []ssa.Value) []int {
 }
 
 func (l *lowering) callNow(call *ssa.Call) {
+	dst := l.reg(call)
+	if isBuiltin(call, "len") && isSpan(call.Call.Args[0].Type()) {
+		l.host(accessAs[uint64]{}.copy(dst, l.reg(call.Call.Args[0]), layout.Word))
+		return
+	}
 	run, operands := l.target(call.Common())
-	dst, sources := l.reg(call), l.regs(operands)
-	l.host(func(f *frame) {
-		f.args = f.args[:0]
-		for _, src := range sources {
-			f.args = append(f.args, f.regs[src])
-		}
-		run(f, f.args, f.regs[dst])
-	})
+	sources := l.regs(operands)
+	first, end := len(l.registers), len(l.registers)+len(sources)
+	for _, src := range sources {
+		l.newRegister(register{aliasOf: src})
+	}
+	if callee, ok := call.Call.Value.(*ssa.Function); ok {
+		fn := l.m.function(callee)
+		l.host(func(f *frame) { fn.call(nil, f.regs[first:end:end], f.at(dst)) })
+	} else {
+		l.host(func(f *frame) { run(f, f.regs[first:end:end], f.at(dst)) })
+	}
+}
+
+func isSpan(t types.Type) bool {
+	_, isSlice := t.Underlying().(*types.Slice)
+	return isSlice || layout.Is(t, types.IsString)
 }
 
 // snapshot copies registers to new variables.

@@ -9,7 +9,6 @@ import (
 
 	"stride/runtime/backend"
 	"stride/runtime/internal/core"
-	"stride/runtime/internal/flow"
 	"stride/runtime/kernel"
 )
 
@@ -17,10 +16,10 @@ import (
 func (m *Machine) launch(_ *Closure, args []unsafe.Pointer, _ unsafe.Pointer) {
 	pattern, label, work, closure := *(*core.Pattern)(args[0]), *(*string)(args[1]), *(*core.Work)(args[2]), *(**Closure)(args[3])
 	if m.Offload != nil {
-		m.Offload(memory{machine: m, share: args[3]}, pattern, label, work)
+		m.Offload(m.memoryOf(args[3]), pattern, label, work)
 		return
 	}
-	share := m.host.Kernel(memory{machine: m, share: args[3]})
+	share := m.host.Kernel(m.memoryOf(args[3]))
 	compiled := share != nil
 	if !compiled {
 		share = m.interpretedShare(closure)
@@ -61,71 +60,36 @@ func addUp(element reflect.Kind) callable {
 	}[element]
 }
 
-// loopHeader adds the step that polls for a Stop and, once the loop has been compiled, runs it.
-func (l *lowering) loopHeader(header *ssa.BasicBlock) {
-	m := l.m
-	l.pos = flow.Pos(header)
-	natural := l.flow.LoopOf(header)
-	if natural == nil || natural.Header != header || m.device != nil {
-		l.host(func(*frame) { m.poll() })
-		return
-	}
-	for _, block := range natural.Nodes {
-		for _, next := range block.Succs {
-			l.entered[next] = true
-		}
-	}
-	l.mayJump = true
-	loop, liveAtHeader, liveIn := m.host.Loop(header), l.flow.LiveIn(header), l.flow.LiveIn
-	releasable := setOf(nil)
-	for _, v := range liveAtHeader {
-		releasable[v] = len(l.releasable([]ssa.Value{v})) > 0
-	}
-	dying := map[*ssa.BasicBlock][]int{}
-	l.host(func(f *frame) {
-		m.poll()
-		if m.inKernel || !loop.Hot() {
-			return
-		}
-		exit := loop.Run(memory{machine: m, frame: f})
-		if exit == nil {
-			return
-		}
-		if _, ok := dying[exit]; !ok {
-			dying[exit] = nil
-			for _, v := range without(liveAtHeader, liveIn(exit)) {
-				if releasable[v] {
-					dying[exit] = append(dying[exit], f.body.index[v])
-				}
-			}
-		}
-		f.clear(dying[exit])
-		*f.next, f.jumped = exit.Index, true
-	})
+// launchMemory shows the interpreter's state to a kernel, and frameMemory to a region. Each is one pointer, so making one allocates nothing.
+type (
+	launchMemory struct{ *Machine }
+	frameMemory  struct{ *frame }
+)
+
+func (m *Machine) memoryOf(share unsafe.Pointer) launchMemory {
+	m.share = share
+	return launchMemory{m}
 }
 
-// memory shows the interpreter's state to compiled code.
-type memory struct {
-	machine *Machine
-	frame   *frame
-	share   unsafe.Pointer
-}
+func (m launchMemory) Share() unsafe.Pointer           { return m.share }
+func (launchMemory) Register(ssa.Value) unsafe.Pointer { return nil }
 
-func (m memory) Share() unsafe.Pointer { return m.share }
-
-func (m memory) Register(v ssa.Value) unsafe.Pointer { return m.frame.regs[m.frame.body.index[v]] }
-
-func (m memory) SetRegister(v ssa.Value, from unsafe.Pointer) {
-	i := m.frame.body.index[v]
-	m.frame.body.registers[i].move(m.frame.regs[i], from)
-}
-
-func (m memory) Global(g *ssa.Global) unsafe.Pointer { return m.machine.Global(g) }
-
-func (m memory) Function(closure unsafe.Pointer) *ssa.Function {
+func (launchMemory) Function(closure unsafe.Pointer) *ssa.Function {
 	return cmp.Or((*Closure)(closure).function.source, kernel.Opaque)
 }
 
-func (m memory) Binding(closure unsafe.Pointer, i int) unsafe.Pointer {
+func (launchMemory) Binding(closure unsafe.Pointer, i int) unsafe.Pointer {
 	return (*Closure)(closure).bindings[i]
+}
+
+func (f frameMemory) Share() unsafe.Pointer               { return unsafe.Pointer(&f.closure) }
+func (f frameMemory) Register(v ssa.Value) unsafe.Pointer { return f.regs[f.body.index[v]] }
+func (f frameMemory) Global(g *ssa.Global) unsafe.Pointer { return f.body.machine.Global(g) }
+
+func (frameMemory) Function(closure unsafe.Pointer) *ssa.Function {
+	return launchMemory{}.Function(closure)
+}
+
+func (frameMemory) Binding(closure unsafe.Pointer, i int) unsafe.Pointer {
+	return launchMemory{}.Binding(closure, i)
 }

@@ -106,12 +106,14 @@ func integerReader(t *Type) func(unsafe.Pointer) int {
 }
 
 // integer returns a register that holds v, which has any integer type, as an int.
-func (l *lowering) integer(v ssa.Value) int {
+func (l *lowering) integer(v ssa.Value) int { return l.widened(v, l.host) }
+
+func (l *lowering) widened(v ssa.Value, add func(func(*frame))) int {
 	src, t := l.reg(v), l.typeOf(v)
 	if t.size == layout.Word {
 		return src
 	}
 	dst, read := l.newRegister(register{Type: l.m.typeOf(types.Typ[types.Int])}), integerReader(t)
-	l.host(func(f *frame) { *reg[int](f, dst) = read(f.regs[src]) })
+	add(func(f *frame) { *reg[int](f, dst) = read(f.regs[src]) })
 	return dst
 }

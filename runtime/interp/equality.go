@@ -53,12 +53,9 @@ func (t *Type) firstUncomparable(address unsafe.Pointer) (culprit *Type) {
 	return culprit
 }
 
-// equality compares two values of type t. Slices, maps and funcs are only ever compared with nil.
+// equality compares two values of type t.
 func (t *Type) equality() func(x, y unsafe.Pointer) bool {
-	switch t.erased.Kind() {
-	case reflect.UnsafePointer, reflect.Slice, reflect.Map, reflect.Func:
-		return func(x, y unsafe.Pointer) bool { return *(*unsafe.Pointer)(x) == *(*unsafe.Pointer)(y) }
-	case reflect.Interface:
+	if t.erased.Kind() == reflect.Interface {
 		return func(x, y unsafe.Pointer) bool {
 			defer t.explainUncomparable(x)
 			return *(*any)(x) == *(*any)(y)

@@ -41,6 +41,9 @@ func (m *Machine) poll() {
 	if stop := m.stop.Load(); stop != nil {
 		m.abort(stop.Verdict, "%s", stop.Message)
 	}
+	if m.work >= m.due {
+		m.sample()
+	}
 }
 
 // trace is cheap, since a program may panic and recover many times.
@@ -93,6 +96,8 @@ func (m *Machine) verdictOn(value any) (protocol.Verdict, string) {
 		return value.Verdict, value.Message
 	case *kernel.Refusal:
 		return protocol.Rejected, value.Error()
+	case kernel.TooDeep:
+		return protocol.StackLimit, tooDeep
 	case backend.Interrupted:
 		stop := m.stop.Load()
 		return stop.Verdict, stop.Message

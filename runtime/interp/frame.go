@@ -34,6 +34,7 @@ type function struct {
 	value *Closure
 	// facts are worked out when the simulated GPU first needs them.
 	facts *facts
+	body  *body // once it is lowered
 }
 
 // Closure is what a func value points to.
@@ -84,7 +85,7 @@ func (m *Machine) prepare(source *ssa.Function) callable {
 	case intrinsic.Extent, intrinsic.Size:
 		return viewShape(source)
 	case intrinsic.AtomicLoad, intrinsic.CompareAndSwap:
-		return m.withinReach(m.lower(source).call)
+		return m.withinReach(m.bodyOf(source).call)
 	case intrinsic.AddUp:
 		if call := addUp(m.typeOf(resultsOf(source.Signature)).erased.Kind()); call != nil {
 			return call
@@ -93,7 +94,15 @@ func (m *Machine) prepare(source *ssa.Function) callable {
 	if source.Blocks == nil {
 		return m.nativeFunction(source)
 	}
-	return m.lower(source).call
+	return m.bodyOf(source).call
+}
+
+func (m *Machine) bodyOf(source *ssa.Function) *body {
+	fn := m.function(source)
+	if fn.body == nil {
+		fn.body = m.lower(source)
+	}
+	return fn.body
 }
 
 // A step is one piece of a function's work that the host does.
@@ -109,19 +118,19 @@ type frame struct {
 	regs []unsafe.Pointer
 	// memory holds the other registers, constants aside.
 	memory unsafe.Pointer
-	// run runs the trivial Go: from the block numbered *next if *diverted is set, and
-	// else from its start. It sets *group before it calls do, and before it returns.
-	run         func()
-	next, group *int
-	diverted    *bool
-	// jumped says that a step has set *next.
-	jumped bool
+	// run runs the trivial Go, if the frame was made for it. That sets *group before it calls do
+	// and before it returns, and returns at once if do sets *diverted.
+	run      func()
+	group    *int
+	diverted *bool
+	// onward is set by a step that has the call go on in strands.
+	onward *strand
 
-	caller *frame
-	pos    token.Pos
-	place  sim.Place        // of the call, on the simulated GPU
-	args   []unsafe.Pointer // of the call that this frame is making
-	result unsafe.Pointer
+	caller  *frame
+	pos     token.Pos
+	place   sim.Place // of the call, on the simulated GPU
+	result  unsafe.Pointer
+	closure *Closure // that was called, while compiled code needs it
 
 	deferred []func()
 	thrown   *thrown
@@ -131,72 +140,94 @@ type frame struct {
 	callingBack int
 }
 
-// leave is the value of *frame.next that is no block.
-const leave = -1
+// callWork is what a call counts as, in steps.
+const callWork = 10
 
 func (b *body) call(closure *Closure, args []unsafe.Pointer, result unsafe.Pointer) {
-	m := b.machine
-	m.poll()
-	if m.depth >= maxDepth || m.MemoryLimit > 0 && int64(m.depth)*bytesPerCall > m.MemoryLimit {
-		m.abort(protocol.StackLimit, "calls are nested too deeply; does the recursion end?")
-	}
-	f := b.takeFrame()
+	f := b.enter(result)
 	for i, param := range b.params {
-		param.move(f.regs[i], args[i])
+		param.copy(f.at(i), args[i])
 	}
 	for i, captured := range b.captures {
-		captured.move(f.regs[len(b.params)+i], closure.bindings[i])
+		captured.copy(f.at(len(b.params)+i), closure.bindings[i])
 	}
+	switch {
+	case b.running > 1 && f.ranCompiled(closure):
+	case b.warms() || f.run == nil:
+		f.follow(&b.strands[0])
+	default:
+		f.interpret()
+	}
+	f.leave()
+}
+
+// enter begins a call, whose registers are still to be set.
+func (b *body) enter(result unsafe.Pointer) *frame {
+	m := b.machine
+	m.work += callWork
+	if m.poll(); m.depth >= m.deepest() {
+		m.abort(protocol.StackLimit, tooDeep)
+	}
+	f := b.takeFrame()
 	f.caller, f.result, f.pos = m.top, result, b.source.Pos()
 	m.top = f
 	m.depth++
+	b.running++
+	return f
+}
 
-	if f.perform(0) && f.run != nil {
-		*f.diverted = false
-		f.resume()
+const tooDeep = "calls are nested too deeply; does the recursion end?"
+
+func (m *Machine) deepest() int {
+	if m.MemoryLimit > 0 {
+		return int(min(maxDepth, m.MemoryLimit/bytesPerCall+1))
 	}
+	return maxDepth
+}
+
+// leave ends a call, and passes on any panic that its deferred calls do not recover.
+func (f *frame) leave() {
 	if f.thrown != nil {
 		f.unwind()
 	}
-
+	m, escaped := f.body.machine, f.thrown
 	m.depth--
+	f.body.running--
 	m.top = f.caller
-	escaped := f.thrown
-	b.releaseFrame(f)
+	f.body.releaseFrame(f)
 	if escaped != nil {
 		panic(escaped)
 	}
 }
 
-// resume runs the trivial Go, and then the group that it ends with.
-func (f *frame) resume() {
-	if f.run(); f.thrown == nil {
+// interpret runs the first group, the trivial Go, and the group that this ends with, unless a step diverts it.
+func (f *frame) interpret() {
+	if *f.diverted = !f.perform(0); !*f.diverted {
+		f.run()
+	}
+	if !*f.diverted {
 		f.perform(*f.group)
+	}
+	if onward := f.onward; onward != nil {
+		f.onward = nil
+		f.follow(onward)
 	}
 }
 
 // do is how the trivial Go runs a group of steps.
-func (f *frame) do() {
-	if !f.perform(*f.group) {
-		*f.diverted = true
-		if f.thrown != nil {
-			*f.next = leave
-		}
-	}
-}
+func (f *frame) do() { *f.diverted = !f.perform(*f.group) }
 
 // perform runs a group of steps, and reports whether it came to their end.
 // No Go panic passes through yaegi, which would print it and be slow.
 func (f *frame) perform(group int) (ended bool) {
 	defer func() {
-		if !ended && !f.jumped {
+		if !ended && f.onward == nil {
 			f.thrown = f.body.machine.catch(recover())
 		}
-		f.jumped = false
 	}()
 	for _, step := range f.body.steps[group] {
 		f.pos = step.pos
-		if step.run(f); f.jumped {
+		if step.run(f); f.onward != nil {
 			return false
 		}
 	}
@@ -210,8 +241,7 @@ func (f *frame) unwind() {
 		return
 	}
 	if landing := f.body.source.Recover; landing != nil {
-		*f.next, *f.diverted = landing.Index, true
-		f.resume()
+		f.follow(&f.body.strands[landing.Index])
 	} else {
 		f.body.results.clear(f.result)
 	}

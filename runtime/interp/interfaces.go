@@ -52,7 +52,7 @@ func (m *Machine) invoker(method *types.Func) target {
 		if t != lastType {
 			lastType, lastMethod = t, t.method(method.Pkg(), method.Name())
 		}
-		defer clear(operands[:1]) // the frame's list of operands would keep the receiver alive
+		defer func(holder unsafe.Pointer) { operands[0] = holder }(operands[0]) // the frame has this list for its next call
 		operands[0] = t.contents((*any)(operands[0]))
 		lastMethod.call(nil, operands, result)
 	}

@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"fmt"
 	"go/constant"
 	"go/token"
 	"go/types"
@@ -18,12 +17,10 @@ import (
 // A lowering turns one SSA function into a body.
 type lowering struct {
 	*body
-	m    *Machine
-	flow *flow.Function
+	m *Machine
 	schedule
-	// entered are the blocks to which *frame.next may point.
-	entered map[*ssa.BasicBlock]bool
-	pos     token.Pos
+	strand *strand // to which steps are being added
+	pos    token.Pos
 
 	mayAllocateMuch bool // somewhere in the function
 	stale           []ssa.Value
@@ -35,9 +32,10 @@ type lowering struct {
 }
 
 func (m *Machine) lower(fn *ssa.Function) *body {
-	l := &lowering{m: m, flow: flow.Analyse(fn), entered: map[*ssa.BasicBlock]bool{}, pos: fn.Pos()}
+	l := &lowering{m: m, pos: fn.Pos()}
 	l.staleInto = map[*ssa.BasicBlock][]ssa.Value{}
 	l.body = &body{machine: m, source: fn, index: map[ssa.Value]int{}, results: m.typeOf(resultsOf(fn.Signature))}
+	l.flow, l.strands, l.after = flow.Analyse(fn), make([]strand, len(fn.Blocks)), map[*ssa.Call]int{}
 	for _, prefix := range []string{"wrapper", "bound", "thunk", "instantiation wrapper"} {
 		l.isWrapper = l.isWrapper || strings.HasPrefix(fn.Synthetic, prefix)
 	}
@@ -53,30 +51,16 @@ func (m *Machine) lower(fn *ssa.Function) *body {
 	for _, block := range l.flow.Order {
 		l.block(block)
 	}
-	if fn.Recover != nil {
-		l.entered[fn.Recover] = true
+	statements := l.text.String()
+	if fn.Recover != nil { // which is only ever run as a strand
 		l.block(fn.Recover)
 	}
 	for _, work := range l.lastly {
 		work()
 	}
 	l.steps = l.groups
-	l.finish(l.statements())
+	l.finish(statements)
 	return l.body
-}
-
-// statements puts the dispatch on next around the blocks.
-func (l *lowering) statements() string {
-	if len(l.entered) == 0 {
-		return l.text.String()
-	}
-	var dispatch strings.Builder
-	for _, block := range l.source.Blocks {
-		if l.entered[block] {
-			fmt.Fprintf(&dispatch, "test = next == %d\nif test { goto B%[1]d }\n", block.Index)
-		}
-	}
-	return fmt.Sprintf("if diverted { goto Dispatch }\n%sDispatch:\ndiverted = false\n%sreturn\n", &l.text, &dispatch)
 }
 
 // reg returns the number of v's register.
@@ -125,38 +109,58 @@ func (m *Machine) constant(t *Type, c *ssa.Const) unsafe.Pointer {
 	return address
 }
 
-// host adds a step.
-func (l *lowering) host(run func(f *frame)) { l.pending = append(l.pending, step{l.pos, run}) }
-
 func (l *lowering) block(block *ssa.BasicBlock) {
-	if block.Index > 0 {
+	if l.strand = &l.strands[block.Index]; block.Index > 0 {
 		l.statement("B%d:", block.Index)
 	}
-	l.inherit(block)
+	if l.stale = nil; l.flow.ClosesCycle(block) {
+		l.loopHeader(block)
+	} else {
+		l.inherit(block)
+	}
 	if l.m.device != nil {
 		l.followPlace(block)
 	}
-	if l.flow.ClosesCycle(block) {
-		l.loopHeader(block)
-	}
 	dying := l.deaths(block)
-	for _, instr := range block.Instrs {
-		if pos := instr.Pos(); pos.IsValid() {
+	for rest := block.Instrs; len(rest) > 0; {
+		if pos := rest[0].Pos(); pos.IsValid() {
 			l.pos = pos
 		}
-		if _, isPhi := instr.(*ssa.Phi); !isPhi && !l.arithmetic(instr) {
-			l.prepareFor(instr)
-			if mayAllocateMuch(instr) {
-				l.release()
-			}
-			l.instruction(instr)
-			if v, ok := instr.(ssa.Value); ok {
-				l.awaited = append(l.awaited, v)
-			}
+		count := l.lowerSome(rest)
+		if len(rest) == 2 {
+			l.fuseTest(rest[0], rest[1])
 		}
-		l.noteDeaths(dying[instr])
+		for _, instr := range rest[:count] {
+			if pos := instr.Pos(); pos.IsValid() {
+				l.pos = pos
+			}
+			l.noteDeaths(dying[instr])
+		}
 		l.limit()
+		rest = rest[count:]
 	}
+}
+
+// lowerSome lowers the first of some instructions, and any that fuse with it. It returns their number.
+func (l *lowering) lowerSome(instrs []ssa.Instruction) int {
+	if _, isPhi := instrs[0].(*ssa.Phi); isPhi || l.arithmetic(instrs[0]) {
+		return 1
+	}
+	count, lower := l.fusion(instrs)
+	if count == 0 {
+		count, lower = 1, func() { l.instruction(instrs[0]) }
+	}
+	for _, instr := range instrs[:count] {
+		l.prepareFor(instr)
+	}
+	if mayAllocateMuch(instrs[0]) {
+		l.release()
+	}
+	lower()
+	if v, ok := instrs[count-1].(ssa.Value); ok {
+		l.awaited = append(l.awaited, v)
+	}
+	return count
 }
 
 func (l *lowering) instruction(instr ssa.Instruction) {
@@ -165,10 +169,7 @@ func (l *lowering) instruction(instr ssa.Instruction) {
 	case *ssa.Jump:
 		l.edge(instr.Block(), instr.Block().Succs[0])
 	case *ssa.If:
-		l.statement("if %s {", l.scalar(instr.Cond))
-		l.edge(instr.Block(), instr.Block().Succs[0])
-		l.statement("}")
-		l.edge(instr.Block(), instr.Block().Succs[1])
+		l.branch(instr)
 	case *ssa.Return:
 		l.returnValues(instr.Results)
 	case *ssa.Panic:
@@ -191,6 +192,7 @@ func (l *lowering) instruction(instr ssa.Instruction) {
 	case *ssa.Call:
 		if l.m.device == nil {
 			l.callNow(instr)
+			l.after[instr] = len(l.strand.steps)
 		} else {
 			l.callFromPlace(instr)
 		}
@@ -207,10 +209,7 @@ func (l *lowering) instruction(instr ssa.Instruction) {
 	}
 }
 
-func (l *lowering) copy(dst, src int) {
-	move := l.registers[dst].move
-	l.host(func(f *frame) { move(f.regs[dst], f.regs[src]) })
-}
+func (l *lowering) copy(dst, src int) { l.host(l.registers[dst].access().copy(dst, src, 0)) }
 
 func (l *lowering) returnValues(values []ssa.Value) {
 	offsets := []int64{0}
@@ -218,8 +217,8 @@ func (l *lowering) returnValues(values []ssa.Value) {
 		offsets = l.results.offsets()
 	}
 	for i, v := range values {
-		src, move, offset := l.reg(v), l.m.typeOf(l.source.Signature.Results().At(i).Type()).move, offsets[i]
-		l.host(func(f *frame) { move(unsafe.Add(f.result, offset), f.regs[src]) })
+		src, t, offset := l.reg(v), l.m.typeOf(l.source.Signature.Results().At(i).Type()), offsets[i]
+		l.host(func(f *frame) { t.copy(unsafe.Add(f.result, offset), f.at(src)) })
 	}
 	l.leave(len(l.source.Blocks) == 1)
 }
@@ -248,4 +247,5 @@ func (l *lowering) edge(from, to *ssa.BasicBlock) {
 	}
 	l.bequeath(from, to)
 	l.statement("goto B%d", to.Index)
+	l.strand.onward = &l.strands[to.Index]
 }

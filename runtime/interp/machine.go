@@ -40,6 +40,8 @@ type Options struct {
 	Offload func(kernel.Memory, core.Pattern, string, core.Work)
 	// Peeking lets host code read a device's Views, so that a notebook can show them.
 	Peeking bool
+	// Warm treats every function as warm from its first call.
+	Warm bool
 }
 
 // Machine holds the globals and the lowered functions of one ssa.Program.
@@ -60,7 +62,10 @@ type Machine struct {
 	top      *frame
 	depth    int
 	inKernel bool
-	stop     atomic.Pointer[protocol.Stop]
+	share    unsafe.Pointer // the register that holds the latest launch's func value
+	returned strand         // has nothing to do
+	profile
+	stop atomic.Pointer[protocol.Stop]
 }
 
 // New returns a Machine that has its hot code compiled by host.

@@ -11,38 +11,32 @@ import (
 	"stride/runtime/internal/layout"
 )
 
-// mapType is a map of erased keys and elements, which hash as Go's own do.
+// mapType is a map of keys and elements that are laid out as the program's, and are equal when those are.
 // Native code may know the same map by another type, but only ever walks through it.
 type mapType struct {
 	*Type
+	table
 	key, elem *Type
 }
 
-func (m *Machine) mapOf(t types.Type) mapType {
+func (m *Machine) mapOf(t types.Type) *mapType {
 	key, elem := m.typeOf(t.Underlying().(*types.Map).Key()), m.typeOf(layout.Elem(t))
-	return mapType{newType(reflect.MapOf(key.erased, elem.erased)), key, elem}
-}
-
-// get returns the zero Value for a key that is absent.
-func (t mapType) get(table, key unsafe.Pointer) reflect.Value {
-	defer t.key.explainUncomparable(key)
-	return t.at(table).MapIndex(t.key.at(key))
-}
-
-// set deletes the key if the element is the zero Value.
-func (t mapType) set(table, key unsafe.Pointer, element reflect.Value) {
-	defer t.key.explainUncomparable(key)
-	t.at(table).SetMapIndex(t.key.at(key), element)
+	if table, native := commonTable(key, elem); table != nil {
+		return &mapType{newType(native), table, newType(native.Key()), newType(native.Elem())}
+	}
+	result := &mapType{Type: newType(reflect.MapOf(key.erased, elem.erased)), key: key, elem: elem}
+	result.table = anyTable{result}
+	return result
 }
 
 func (l *lowering) mapInstruction(instr ssa.Instruction) {
 	switch instr := instr.(type) {
 	case *ssa.MakeMap:
 		dst, t := l.reg(instr), l.m.mapOf(instr.Type())
-		l.host(func(f *frame) { t.at(f.regs[dst]).Set(reflect.MakeMap(t.erased)) })
+		l.host(func(f *frame) { t.make(f.regs[dst]) })
 	case *ssa.MapUpdate:
 		table, key, value, t := l.reg(instr.Map), l.reg(instr.Key), l.reg(instr.Value), l.m.mapOf(instr.Map.Type())
-		l.host(func(f *frame) { t.set(f.regs[table], f.regs[key], t.elem.at(f.regs[value])) })
+		l.host(func(f *frame) { t.set(f.regs[table], f.regs[key], f.regs[value]) })
 	case *ssa.Lookup:
 		l.lookup(instr)
 	case *ssa.Range:
@@ -55,15 +49,7 @@ func (l *lowering) mapInstruction(instr ssa.Instruction) {
 func (l *lowering) lookup(instr *ssa.Lookup) {
 	dst, table, key, t := l.reg(instr), l.reg(instr.X), l.reg(instr.Index), l.m.mapOf(instr.X.Type())
 	setOK := l.okSetter(instr, instr.CommaOk)
-	l.host(func(f *frame) {
-		found := t.get(f.regs[table], f.regs[key])
-		if found.IsValid() {
-			t.elem.at(f.regs[dst]).Set(found)
-		} else {
-			t.elem.clear(f.regs[dst])
-		}
-		setOK(f, found.IsValid())
-	})
+	l.host(func(f *frame) { setOK(f, t.get(f.regs[table], f.regs[key], f.regs[dst])) })
 }
 
 // okSetter sets the second part of a (value, ok) tuple, if v is one.

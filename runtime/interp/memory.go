@@ -39,7 +39,7 @@ func (m *Machine) allocate(t *Type) unsafe.Pointer {
 
 // pointer reads a pointer that is about to be followed.
 func pointer(f *frame, i int) unsafe.Pointer {
-	p := *reg[unsafe.Pointer](f, i)
+	p := *(*unsafe.Pointer)(f.at(i))
 	if p == nil {
 		check.Nil()
 	}
@@ -47,8 +47,7 @@ func pointer(f *frame, i int) unsafe.Pointer {
 }
 
 func (l *lowering) load(instr *ssa.UnOp) {
-	dst, src, move := l.reg(instr), l.reg(instr.X), l.typeOf(instr).move
-	l.host(func(f *frame) { move(f.regs[dst], pointer(f, src)) })
+	l.host(l.typeOf(instr).access().load(l.reg(instr), l.reg(instr.X), 0))
 }
 
 func (l *lowering) memoryInstruction(instr ssa.Instruction) {
@@ -57,8 +56,7 @@ func (l *lowering) memoryInstruction(instr ssa.Instruction) {
 	case *ssa.Alloc:
 		l.variableFor(instr)
 	case *ssa.Store:
-		dst, src, move := l.reg(instr.Addr), l.reg(instr.Val), m.typeOf(layout.Elem(instr.Addr.Type())).move
-		l.host(func(f *frame) { move(pointer(f, dst), f.regs[src]) })
+		l.host(m.typeOf(layout.Elem(instr.Addr.Type())).access().store(l.reg(instr.Addr), 0, l.reg(instr.Val)))
 	case *ssa.FieldAddr:
 		l.fieldAddress(instr)
 	case *ssa.Field:
@@ -119,8 +117,7 @@ func (l *lowering) fieldAddress(instr *ssa.FieldAddr) {
 }
 
 func (l *lowering) part(part, whole ssa.Value, index int) {
-	dst, src, move, offset := l.reg(part), l.reg(whole), l.typeOf(part).move, l.typeOf(whole).offsets()[index]
-	l.host(func(f *frame) { move(f.regs[dst], unsafe.Add(f.regs[src], offset)) })
+	l.host(l.typeOf(part).access().copy(l.reg(part), l.reg(whole), l.typeOf(whole).offsets()[index]))
 }
 
 // sequence reads a string, a slice, an array or a pointer to an array as a slice.

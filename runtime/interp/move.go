@@ -8,8 +8,12 @@ import (
 	"stride/runtime/internal/layout"
 )
 
-// smallValue is the size up to which a value is moved and cleared without reflect.
-const smallValue = 256
+const (
+	// smallValue is the size up to which a value is cleared without reflect.
+	smallValue = 256
+	// listedValue is the size up to which a type lists its pointers.
+	listedValue = 2048
+)
 
 var zeros [smallValue / layout.Word]uint64
 
@@ -36,38 +40,54 @@ func mover(t *Type) func(dst, src unsafe.Pointer) {
 		return moveAs[[]byte]
 	case t.erased.Kind() == reflect.Interface:
 		return moveAs[any]
-	case size > smallValue:
+	case t.pointers == nil:
 		return func(dst, src unsafe.Pointer) { t.at(dst).Set(t.at(src)) }
 	}
-	isPointer := make([]bool, size/layout.Word)
-	markPointers(t.erased, 0, isPointer)
+	// The collector hears of the pointers first. Copying them again, in whole words, then changes nothing.
 	return func(dst, src unsafe.Pointer) {
-		for word, pointer := range isPointer {
-			to, from := unsafe.Add(dst, word*layout.Word), unsafe.Add(src, word*layout.Word)
-			if pointer {
-				*(*unsafe.Pointer)(to) = *(*unsafe.Pointer)(from)
-			} else {
-				*(*uint64)(to) = *(*uint64)(from)
-			}
+		for _, offset := range t.pointers {
+			*(*unsafe.Pointer)(unsafe.Add(dst, offset)) = *(*unsafe.Pointer)(unsafe.Add(src, offset))
 		}
+		copy(unsafe.Slice((*uint64)(dst), size/layout.Word), unsafe.Slice((*uint64)(src), size/layout.Word))
 	}
 }
 
-func markPointers(t reflect.Type, offset uintptr, isPointer []bool) {
+// copy is move, with no call for a number.
+func (t *Type) copy(dst, src unsafe.Pointer) {
+	if t.isWord {
+		*(*uint64)(dst) = *(*uint64)(src)
+	} else {
+		t.move(dst, src)
+	}
+}
+
+// appendPointers lists the offsets of the pointers in a t that lies at an offset.
+func appendPointers(offsets []uintptr, t reflect.Type, offset uintptr) []uintptr {
 	switch {
 	case !core.TypeHoldsPointers(t):
 	case t.Kind() == reflect.Array:
 		for i := range uintptr(t.Len()) {
-			markPointers(t.Elem(), offset+i*t.Elem().Size(), isPointer)
+			offsets = appendPointers(offsets, t.Elem(), offset+i*t.Elem().Size())
 		}
 	case t.Kind() == reflect.Struct:
 		for field := range t.Fields() {
-			markPointers(field.Type, offset+field.Offset, isPointer)
+			offsets = appendPointers(offsets, field.Type, offset+field.Offset)
 		}
 	case t.Kind() == reflect.Interface:
-		isPointer[offset/layout.Word], isPointer[offset/layout.Word+1] = true, true
+		return append(offsets, offset, offset+layout.Word)
 	default:
-		isPointer[offset/layout.Word] = true
+		return append(offsets, offset)
+	}
+	return offsets
+}
+
+// clearPointers keeps a dead value from holding anything alive.
+func (t *Type) clearPointers(address unsafe.Pointer) {
+	for _, offset := range t.pointers {
+		*(*unsafe.Pointer)(unsafe.Add(address, offset)) = nil
+	}
+	if t.hasPointers && t.pointers == nil {
+		t.clear(address)
 	}
 }
 

@@ -74,6 +74,7 @@ func (m *Machine) callableOf(native reflect.Value) callable {
 		call = native.CallSlice
 	}
 	return func(_ *Closure, args addresses, result unsafe.Pointer) {
+		m.work += 3 * reflectWork
 		in := make([]reflect.Value, len(params))
 		for i, param := range params {
 			in[i] = m.toNative(param, args[i])

@@ -5,7 +5,6 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -26,6 +25,7 @@ func (l *lowering) scalar(v ssa.Value) string { return l.variable(l.reg(v)) }
 func (l *lowering) assign(dst, src int) {
 	if isScalar(l.registers[dst].Go) {
 		l.statement("%s = %s", l.variable(dst), l.variable(src))
+		l.onceWarm(l.registers[dst].access().copy(dst, src, 0))
 	} else {
 		l.copy(dst, src)
 	}
@@ -38,11 +38,13 @@ func (l *lowering) arithmetic(instr ssa.Instruction) bool {
 		if isScalar(op.X.Type()) {
 			l.checkOperand(op)
 			l.compute(op, fmt.Sprintf("%s = %s %v %s", l.scalar(op), l.scalar(op.X), op.Op, l.scalar(op.Y)), op.X, op.Y)
+			l.binaryStep(op)
 			return true
 		}
 	case *ssa.UnOp:
 		if op.Op != token.MUL {
 			l.compute(op, fmt.Sprintf("%s = %v%s", l.scalar(op), op.Op, l.scalar(op.X)), op.X)
+			l.unaryStep(op)
 			return true
 		}
 	}
@@ -50,9 +52,12 @@ func (l *lowering) arithmetic(instr ssa.Instruction) bool {
 }
 
 func (l *lowering) binary(op *ssa.BinOp) {
-	switch {
+	switch test := l.comparison(op); {
+	case test != nil:
+		dst := l.reg(op)
+		l.host(func(f *frame) { *reg[bool](f, dst) = test(f) })
 	case layout.Is(op.X.Type(), types.IsString):
-		l.stringOperator(op)
+		l.concatenate(op)
 	default:
 		dst, x, y, equal, want := l.reg(op), l.reg(op.X), l.reg(op.Y), l.typeOf(op.X).equality(), op.Op == token.EQL
 		l.host(func(f *frame) { *reg[bool](f, dst) = equal(f.regs[x], f.regs[y]) == want })
@@ -75,23 +80,15 @@ func (l *lowering) checkOperand(op *ssa.BinOp) {
 		return
 	}
 	l.statement("test = %s %s %s\nif test {", l.scalar(op.Y), relation, l.scalar(ssa.NewConst(nil, op.Y.Type())))
-	l.host(func(*frame) { raise() })
+	l.whileCold(func(*frame) { raise() })
 	l.statement("}")
 }
 
-func (l *lowering) stringOperator(op *ssa.BinOp) {
+func (l *lowering) concatenate(op *ssa.BinOp) {
 	m, dst, x, y := l.m, l.reg(op), l.reg(op.X), l.reg(op.Y)
-	if op.Op == token.ADD {
-		l.host(func(f *frame) {
-			left, right := *reg[string](f, x), *reg[string](f, y)
-			m.checkBytes(len(left) + len(right))
-			*reg[string](f, dst) = left + right
-		})
-		return
-	}
-	var holds [3]bool // for less, equal and greater
-	for i := range holds {
-		holds[i] = constant.Compare(constant.MakeInt64(int64(i)), op.Op, constant.MakeInt64(1))
-	}
-	l.host(func(f *frame) { *reg[bool](f, dst) = holds[1+strings.Compare(*reg[string](f, x), *reg[string](f, y))] })
+	l.host(func(f *frame) {
+		left, right := *reg[string](f, x), *reg[string](f, y)
+		m.checkBytes(len(left) + len(right))
+		*reg[string](f, dst) = left + right
+	})
 }

@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"stride/runtime/internal/flow"
+	"stride/runtime/internal/intrinsic"
 )
 
 // A dead register is stale until it is cleared, so that it keeps no View alive.
@@ -16,17 +16,13 @@ const mostStale = 64
 
 // inherit begins a block with what is stale on any edge into it.
 func (l *lowering) inherit(block *ssa.BasicBlock) {
-	l.stale = nil
-	staleHere := func() []ssa.Value { return without(l.staleInto[block], l.flow.LiveIn(block)) }
-	if !l.flow.ClosesCycle(block) {
-		if l.stale = staleHere(); len(l.stale) > mostStale {
-			l.release()
-		}
-		return
+	if l.stale = l.staleAt(block); len(l.stale) > mostStale {
+		l.release()
 	}
-	var registers []int
-	l.host(func(f *frame) { f.clear(registers) })
-	l.lastly = append(l.lastly, func() { registers = l.releasable(staleHere()) }) // the back edges are still to come
+}
+
+func (l *lowering) staleAt(block *ssa.BasicBlock) []ssa.Value {
+	return without(l.staleInto[block], l.flow.LiveIn(block))
 }
 
 func (l *lowering) noteDeaths(dead []ssa.Value) {
@@ -34,7 +30,7 @@ func (l *lowering) noteDeaths(dead []ssa.Value) {
 }
 
 func (l *lowering) bequeath(from, to *ssa.BasicBlock) {
-	dying := slices.DeleteFunc(without(l.liveOut(from), l.flow.LiveIn(to)), func(v ssa.Value) bool { return !l.needsRelease(v) })
+	dying := slices.DeleteFunc(without(l.flow.LiveOut(from), l.flow.LiveIn(to)), func(v ssa.Value) bool { return !l.needsRelease(v) })
 	l.staleInto[to] = slices.Concat(l.staleInto[to], l.stale, dying)
 }
 
@@ -42,19 +38,31 @@ func mayAllocateMuch(instr ssa.Instruction) bool {
 	switch instr := instr.(type) {
 	case *ssa.Call:
 		_, isBuiltin := instr.Call.Value.(*ssa.Builtin)
-		return !isBuiltin
+		callee := instr.Call.StaticCallee()
+		return !isBuiltin && (callee == nil || !isFrugal(callee))
 	case *ssa.MakeSlice, *ssa.RunDefers:
 		return true
 	}
 	return false
 }
 
+func isFrugal(fn *ssa.Function) bool {
+	kind := intrinsic.Of(fn)
+	return kind == intrinsic.At || kind == intrinsic.Set || cannotAccess(fn)
+}
+
 // release clears the stale registers.
 func (l *lowering) release() {
 	if registers := l.releasable(l.stale); len(registers) > 0 {
-		l.host(func(f *frame) { f.clear(registers) })
+		l.host(func(f *frame) { f.release(registers) })
 	}
 	l.stale = nil
+}
+
+func (f *frame) release(registers []int) {
+	for _, i := range registers {
+		f.body.registers[i].clearPointers(f.at(i))
+	}
 }
 
 func (f *frame) clear(registers []int) {
@@ -85,24 +93,9 @@ func (l *lowering) releasable(values []ssa.Value) []int {
 	return registers
 }
 
-// liveOut lists the values that are live at the end of a block.
-func (l *lowering) liveOut(block *ssa.BasicBlock) []ssa.Value {
-	var live []ssa.Value
-	for _, next := range block.Succs {
-		_, incoming := flow.Phis(block, next)
-		live = append(live, incoming...)
-		for _, v := range l.flow.LiveIn(next) {
-			if phi, ok := v.(*ssa.Phi); !ok || phi.Block() != next {
-				live = append(live, v)
-			}
-		}
-	}
-	return live
-}
-
 // deaths finds the values that each instruction of a block is the last to need.
 func (l *lowering) deaths(block *ssa.BasicBlock) map[ssa.Instruction][]ssa.Value {
-	live := setOf(l.liveOut(block))
+	live := setOf(l.flow.LiveOut(block))
 	dying := map[ssa.Instruction][]ssa.Value{}
 	for at, instr := range slices.Backward(block.Instrs) {
 		if _, isPhi := instr.(*ssa.Phi); isPhi {

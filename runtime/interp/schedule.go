@@ -21,8 +21,6 @@ type schedule struct {
 	// pending is the group being gathered, and awaited the values that it sets.
 	pending []step
 	awaited []ssa.Value
-	// mayJump says that one of its steps may set *frame.next to a block.
-	mayJump bool
 	// delayed is the arithmetic that follows it, and late the values that this sets.
 	delayed []string
 	late    []ssa.Value
@@ -64,11 +62,7 @@ func (s *schedule) flush() {
 	case len(s.groups) == 0:
 		s.groups = append(s.groups, s.pending)
 	case len(s.pending) > 0:
-		onDiversion := "return"
-		if s.mayJump {
-			onDiversion = "goto Dispatch"
-		}
-		fmt.Fprintf(&s.text, "group = %d\ndo()\nif diverted { %s }\n", len(s.groups), onDiversion)
+		fmt.Fprintf(&s.text, "group = %d\ndo()\nif diverted { return }\n", len(s.groups))
 		s.groups = append(s.groups, s.pending)
 	}
 	for _, line := range s.delayed {
@@ -78,7 +72,7 @@ func (s *schedule) flush() {
 }
 
 func (s *schedule) startGroup() {
-	s.pending, s.awaited, s.mayJump, s.delayed, s.late = nil, nil, false, nil, nil
+	s.pending, s.awaited, s.delayed, s.late = nil, nil, nil, nil
 }
 
 // statement adds a line that must follow all that came before it.

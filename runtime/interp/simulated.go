@@ -67,7 +67,7 @@ func libraryName(fn *ssa.Function) string {
 func (m *Machine) simulated(fn *ssa.Function) callable {
 	switch kind, name := intrinsic.Of(fn), libraryName(fn); {
 	case kind == intrinsic.Launch:
-		return func(_ *Closure, args addresses, _ unsafe.Pointer) { m.host.Kernel(memory{machine: m, share: args[3]}) }
+		return func(_ *Closure, args addresses, _ unsafe.Pointer) { m.host.Kernel(m.memoryOf(args[3])) }
 	case kind == intrinsic.AtomicLoad || kind == intrinsic.AtomicAdd || kind == intrinsic.CompareAndSwap:
 		return m.simulatedAtomic(fn, kind)
 	case strings.HasPrefix(name, "simulate") || strings.HasPrefix(name, "member."):

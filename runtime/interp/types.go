@@ -25,6 +25,9 @@ type Type struct {
 	native      reflect.Type
 	size        int
 	hasPointers bool
+	isWord      bool // and no pointer
+	// pointers has the offset of each, unless the type is large.
+	pointers []uintptr
 	// holder is for the native type if there is one, and else for the erased.
 	holder      holder
 	pointerType unsafe.Pointer // of a pointer to the erased type, as an any holds it
@@ -61,6 +64,9 @@ func (m *Machine) typeOf(t types.Type) *Type {
 func newType(erased reflect.Type) *Type {
 	t := &Type{erased: erased, size: int(erased.Size()), hasPointers: core.TypeHoldsPointers(erased), holder: holderOf(erased)}
 	t.pointerType = holderOf(reflect.PointerTo(erased)).dynamicType
+	if t.isWord = t.size == layout.Word && !t.hasPointers; t.size <= listedValue {
+		t.pointers = appendPointers(nil, erased, 0)
+	}
 	t.move = mover(t)
 	return t
 }

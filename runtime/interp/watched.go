@@ -29,7 +29,7 @@ func (m *Machine) watched(fn *ssa.Function, name string) callable {
 	if fn.Blocks == nil {
 		call = m.nativeFunction(fn)
 	} else {
-		call = m.lower(fn).call
+		call = m.bodyOf(fn).call
 	}
 	return func(closure *Closure, args addresses, result unsafe.Pointer) {
 		at := m.device.At

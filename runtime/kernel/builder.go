@@ -19,13 +19,14 @@ const maxValues = 100_000
 type builder struct {
 	*translation
 	region *region // nil for a kernel
+	// procedure is set if that is what is being built, and not the routine's own body.
+	procedure *procedure
 
 	entry, current *block
 	graph          *flow.Graph[*block]
 	here           where
 	values         int
 	atPlace        map[*Place]*variable
-	outputWords    int
 	needs          DeviceNeeds
 	hasTeams       bool
 }
@@ -34,8 +35,13 @@ type builder struct {
 type scope struct {
 	function *ssa.Function
 	calledAt where
-	values   map[ssa.Value]operand
-	blocks   map[*ssa.BasicBlock]*block
+	call     *ssa.Call
+	callee   *static
+	args     []operand
+	// procedure is set on its outermost scope, which has no calledAt.
+	procedure *procedure
+	values    map[ssa.Value]operand
+	blocks    map[*ssa.BasicBlock]*block
 	// variables carry the phis, until they are promoted.
 	variables map[ssa.Value]*variable
 	returns   []returned
@@ -57,7 +63,7 @@ func (b *builder) onGPU() bool { return b.ForGPU && b.region == nil }
 func (b *builder) buildKernel() {
 	parameter := func(name string) operand { return operand{{op: opParameter, kind: i64, text: name}} }
 	share := b.closureIn(Slot{Place: b.intern(Place{kind: placeShare})})
-	b.inline(share, []operand{parameter("WORKER(launch.concurrency)"), parameter("begin"), parameter("end")})
+	b.inline(nil, share, []operand{parameter("WORKER(launch.concurrency)"), parameter("begin"), parameter("end")})
 }
 
 func (b *builder) emit(v *value) *value {
@@ -77,15 +83,19 @@ func (b *builder) newScope(fn *ssa.Function) *scope {
 }
 
 // inline builds a call of a function that has a body.
-func (b *builder) inline(callee *static, args []operand) operand {
-	fn := callee.function
-	for caller := b.here.scope; caller != nil; caller = caller.calledAt.scope {
-		// Helpers and closures may be entered again with other closures, as nested patterns are, so a repeat proves nothing.
-		if caller.function == fn && (!takesFunc(fn) && len(fn.FreeVars) == 0 || caller.depth() > maxNesting) {
-			b.here.refuse("kernels cannot recurse, and this call leads back to itself; write it as a loop")
-		}
+func (b *builder) inline(call *ssa.Call, callee *static, args []operand) operand {
+	if b.recursive[callee.function] {
+		return b.callProcedure(callee, args)
 	}
-	s := b.newScope(fn)
+	b.checkRecursion(callee, args)
+	s := b.newScope(callee.function)
+	s.call = call
+	return b.buildCall(s, callee, args)
+}
+
+func (b *builder) buildCall(s *scope, callee *static, args []operand) operand {
+	fn := callee.function
+	s.callee, s.args = callee, args
 	for i, param := range fn.Params {
 		s.values[param] = args[i]
 	}
@@ -96,6 +106,9 @@ func (b *builder) inline(callee *static, args []operand) operand {
 	b.here.scope, b.here.pos = s, fn.Pos()
 	b.buildBlocks(s, b.flow(fn).Order)
 	b.here = s.calledAt
+	if s.procedure != nil {
+		b.here = where{fn.Pos(), s, nil}
+	}
 	return b.join(s.returns, fn.Signature.Results())
 }
 
@@ -120,10 +133,7 @@ func (b *builder) buildBlocks(s *scope, order []*ssa.BasicBlock) {
 			if s.blocks[source] == nil || built[source] {
 				continue
 			}
-			built[source], b.current = true, s.blocks[source]
-			if b.region != nil && s == b.region.scope {
-				b.here.outer = source
-			}
+			built[source], b.current, b.here.block = true, s.blocks[source], source
 			if b.flow(s.function).ClosesCycle(source) {
 				b.here.pos = flow.Pos(source)
 				b.current.where = b.here
@@ -167,8 +177,8 @@ func (b *builder) join(returns []returned, results *types.Tuple) operand {
 func (b *builder) edge(from, to *ssa.BasicBlock) *block {
 	s, edge := b.here.scope, new(block)
 	b.current = edge
-	if b.region != nil && s == b.region.scope && !b.region.holds(to) {
-		b.exit(from, to)
+	if obstacle, leaves := b.leaves(to); leaves {
+		b.exit(from, to, obstacle)
 		return edge
 	}
 	phis, incoming := flow.Phis(from, to)
@@ -296,7 +306,7 @@ func (b *builder) instruction(instr ssa.Instruction) {
 	case *ssa.Store:
 		b.store(b.nonNil(b.scalar(instr.Addr)), layout.Elem(instr.Addr.Type()), b.operand(instr.Val))
 	case *ssa.Defer:
-		b.here.refuse("kernels cannot defer; make the call before each return")
+		b.here.refuse(noDefer)
 	case *ssa.MapUpdate:
 		b.here.refuse(noMaps)
 	case ssa.Value:
@@ -343,6 +353,8 @@ func (b *builder) expression(v ssa.Value) operand {
 
 const (
 	noAllocation = "kernels cannot call %s; allocate a View before the launch, or use an array of fixed size"
+	noAppend     = "kernels cannot call append; allocate a View before the launch"
+	noDefer      = "kernels cannot defer; make the call before each return"
 	noMaps       = "kernels cannot use maps; put the data in a View before the launch"
 	noInterfaces = "kernels cannot use interfaces; use a concrete type, a type parameter or a func"
 	noStrings    = "kernels cannot use strings, except as constants to print; use numbers or constants"

@@ -50,7 +50,7 @@ func (b *builder) builtin(name string, values []ssa.Value) operand {
 			return nil
 		}
 	case "append":
-		b.here.refuse("kernels cannot call append; allocate a View before the launch")
+		b.here.refuse(noAppend)
 	case "delete":
 		b.here.refuse(noMaps)
 	}

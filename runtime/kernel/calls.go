@@ -86,7 +86,7 @@ func (b *builder) closureIn(slot Slot) *static {
 	if fn == Opaque {
 		b.here.refuse("kernels cannot call a func that the library made")
 	}
-	closure := &static{function: fn}
+	closure := &static{function: fn, slot: slot}
 	for i, captured := range fn.FreeVars {
 		binding := Place{kind: placeBinding, via: slot, index: i}
 		if fn.Parent() == nil { // a method value holds its receiver, and a closure its variables' addresses
@@ -121,12 +121,12 @@ func (b *builder) call(call *ssa.Call) operand {
 	if result, ok := b.intrinsic(fn, call.Call.Args, args); ok {
 		return result
 	}
-	if intrinsic.InLibrary(fn) && fn.Object() != nil && !inLibrary(b.here) {
+	if intrinsic.InLibrary(fn) && fn.Object() != nil && !inLibrary(b.here) && b.region == nil {
 		defer blame(b.here, fn)
 	}
 	switch {
 	case fn.Blocks != nil:
-		return b.inline(&static{function: fn, bindings: callee.bindings}, args)
+		return b.inline(call, &static{function: fn, bindings: callee.bindings, slot: callee.slot}, args)
 	case intrinsic.Package(fn) == "fmt" && b.region == nil && len(*call.Referrers()) == 0 && b.printCall(fn.Name(), call.Call.Args):
 		return nil
 	}

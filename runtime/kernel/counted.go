@@ -31,9 +31,9 @@ type countedLoop struct {
 
 // analyseLoop returns nil unless the loop is a counted one.
 func (b *builder) analyseLoop(loop *flow.Loop[*block]) *countedLoop {
-	// Lanes that must meet could not do so in different copies of a loop.
+	// Lanes that must meet could not do so in different copies of a loop, and a call may change anything.
 	meets := func(b *block) bool {
-		return slices.ContainsFunc(b.values, func(v *value) bool { return v.op == opExchange || v.op == opSync })
+		return slices.ContainsFunc(b.values, func(v *value) bool { return v.op == opExchange || v.op == opSync || v.op == opCall })
 	}
 	if len(loop.Children) > 0 || !b.graph.Reducible || slices.ContainsFunc(loop.Nodes, meets) {
 		return nil

@@ -3,6 +3,7 @@ package kernel
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 	"strings"
 
 	"stride/runtime/internal/intrinsic"
@@ -13,6 +14,8 @@ var (
 	typesHeader string
 	//go:embed headers/cpu.h
 	cpuHeader string
+	//go:embed headers/calls.h
+	callsHeader string
 	//go:embed headers/gpu.h
 	gpuHeader string
 	//go:embed headers/common.h
@@ -23,10 +26,17 @@ var (
 func File(routines []*Routine) string {
 	var text strings.Builder
 	text.WriteString(typesHeader + cpuHeader + commonHeader)
+	if slices.ContainsFunc(routines, (*Routine).Recurses) {
+		text.WriteString(callsHeader)
+	}
 	for i, routine := range routines {
 		// Compilers heed restrict only on parameters, so with it there are two functions.
 		name := Symbol(i)
-		if parameters, passed, prologue := routine.opening(); parameters == "" {
+		if parameters, passed, prologue := routine.opening(); routine.Recurses() {
+			fmt.Fprintf(&text, "\n#undef PROCEDURE\n#define PROCEDURE(number) %s_##number\n%s", name, routine.procedures)
+			fmt.Fprintf(&text, "static i64 PROCEDURE(body)(CALL_PARAMETERS) {\n%s}\n", routine.body)
+			fmt.Fprintf(&text, "i64 %s(PARAMETERS) { return on_stack(arguments, frame, frame->depth, PROCEDURE(body), frame->top); }\n", name)
+		} else if parameters == "" {
 			fmt.Fprintf(&text, "\ni64 %s(PARAMETERS) {\n%s%s}\n", name, prologue, routine.body)
 		} else {
 			fmt.Fprintf(&text, "\nstatic __attribute__((noinline)) i64 restricted_%s(PARAMETERS%s) {\n%s%s}\n", name, parameters, prologue, routine.body)

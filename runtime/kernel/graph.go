@@ -59,6 +59,7 @@ const (
 	opCheck  // fails at its site if text is true. It passes args[0] on, so nothing that needs it can move above it.
 	opAtomic // text, which reads or writes the View element at args[0]
 	opSync   // text, an opExchange that has effects, after which memory may have changed
+	opCall   // of the procedure numbered bits, which leaves its results at args[0] and may write any number in memory
 	opNote   // text, a statement that changes nothing that the routine reads
 	opPrint  // of args, at its site
 	opAssume // that the func value args[0] is the one that was inlined
@@ -157,25 +158,25 @@ type variable struct {
 type static struct {
 	function *ssa.Function
 	bindings []operand
+	slot     Slot // in which the interpreter left the function, unless the routine made it
 	dynamic  types.Type
 	contents operand
 }
 
 // A block runs its values in order. Then it stops at a site, or goes to succs[0], or to succs[1] if cond is false.
 type block struct {
-	phis, values []*value
-	cond         *value
-	succs, preds []*block
-	stop         *Site // with no succs either, the share is done
-	where        where
+	phis, values     []*value
+	cond             *value
+	succs, preds     []*block
+	stop             *Site // with no succs either, the share is done
+	where, stoppedAt where
 }
 
 // where places an operation in the source.
 type where struct {
 	pos   token.Pos
 	scope *scope
-	// outer is the block of a host loop that it was inlined into.
-	outer *ssa.BasicBlock
+	block *ssa.BasicBlock // of the scope's function
 }
 
 func (w where) trace() []token.Pos {
@@ -187,7 +188,7 @@ func (w where) trace() []token.Pos {
 }
 
 func (w where) refuse(format string, args ...any) {
-	panic(&Refusal{Message: fmt.Sprintf(format, args...), Trace: w.trace(), where: w})
+	panic(&Refusal{Message: fmt.Sprintf(format, args...), Trace: w.trace(), where: w, format: format})
 }
 
 func constant(k kind, bits uint64) *value {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"stride/internal/need"
+	"stride/internal/trial"
 	"stride/runtime/front"
 	"stride/runtime/kernel"
 	"stride/runtime/protocol"
@@ -34,20 +34,9 @@ func read(t *testing.T, name string) string {
 type runFunc func(source string) (output string, result protocol.Result)
 
 func runWith(t *testing.T, compiler, cache string, space protocol.Space) runFunc {
-	if compiler != "none" {
-		need.Program(t, compiler)
-	}
-	box, err := sandbox.New(sandbox.Config{Compiler: compiler, CacheDir: cache})
-	need.NoError(t, err)
+	engine := trial.New(t, compiler, cache)
 	return func(source string) (string, protocol.Result) {
-		var output strings.Builder
-		job := protocol.Job{Kind: protocol.Program, Space: space, File: protocol.File{Name: "main.go", Source: []byte(source)}}
-		result := box.Run(t.Context(), sandbox.DefaultLimits(), job, func(report protocol.Report) {
-			if report.Output != nil {
-				output.Write(report.Output.Data)
-			}
-		})
-		return output.String(), result
+		return engine.Run(t, protocol.Job{Space: space, File: protocol.File{Source: []byte(source)}})
 	}
 }
 

@@ -15,13 +15,18 @@ import (
 func (b *builder) libraryCall(fn *ssa.Function, args []operand) operand {
 	var formulas string
 	leaves := slices.Concat(args...)
-	switch path := intrinsic.Package(fn); path {
+	switch intrinsic.Package(fn) {
 	case "math":
 		formulas = mathFormulas(fn.Name())
 	case "math/cmplx":
 		formulas = complexFormulas(fn.Name())
 	case "math/bits":
 		formulas = b.bitsFormulas(fn.Name(), leaves)
+	}
+	if formulas == "" && b.region != nil {
+		panic(&Refusal{Message: "C has no " + nameOf(fn), Trace: b.here.trace(), where: b.here, callee: fn})
+	}
+	switch intrinsic.Package(fn) {
 	case "fmt":
 		b.here.refuse("of package fmt, kernels can call only Print, Printf and Println, without using their results")
 	case "math/rand", "math/rand/v2":

@@ -88,6 +88,8 @@ func (b *builder) binary(instr *ssa.BinOp) operand {
 		return operand{truth(goconstant.Compare(goconstant.MakeString(b.textOf(x)), operator, goconstant.MakeString(b.textOf(y))))}
 	case layout.Is(t, types.IsOrdered) && layout.Is(instr.Type(), types.IsBoolean):
 		return operand{b.compare(operator, x[0], y[0])}
+	case b.region != nil && types.IsInterface(t) && (isNil(instr.X) || isNil(instr.Y)):
+		return operand{b.compare(operator, x[0], y[0])}
 	case operator == token.EQL:
 		return operand{b.equal(t, x, y)}
 	case operator == token.NEQ:
@@ -102,6 +104,11 @@ func (b *builder) binary(instr *ssa.BinOp) operand {
 		return operand{b.divide(operator, x[0], y[0])}
 	}
 	return operand{b.arithmetic(instr.Op, x[0], y[0])}
+}
+
+func isNil(v ssa.Value) bool {
+	c, ok := v.(*ssa.Const)
+	return ok && c.IsNil()
 }
 
 func (b *builder) not(x *value) *value {

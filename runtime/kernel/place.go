@@ -9,22 +9,23 @@ import (
 type placeKind uint8
 
 const (
-	placeShare    placeKind = iota // the func value given to a launch
+	placeShare    placeKind = iota // the func value given to a launch, or whose call a region stands for
 	placeRegister                  // an SSA value of the function that holds a host loop
 	placeGlobal
 	placeText    // the bytes of a constant string
 	placeBinding // a free variable of the func value in a Slot
 	placeTarget  // what the pointer in a Slot points to
+	placeIfSame  // a Slot, if another holds the same pointer
 )
 
 // Place is a path to some of the interpreter's memory. It holds no address, so
 // a routine can be used again with other values.
 type Place struct {
-	kind  placeKind
-	value ssa.Value // a register or a global
-	text  string
-	via   Slot
-	index int // of a binding
+	kind       placeKind
+	value      ssa.Value // a register or a global
+	text       string
+	via, other Slot
+	index      int // of a binding
 }
 
 // Slot is a word in a Place.
@@ -44,6 +45,11 @@ func (p *Place) Address(memory Memory) unsafe.Pointer {
 		return memory.Global(p.value.(*ssa.Global))
 	case placeText:
 		return unsafe.Pointer(unsafe.StringData(p.text))
+	case placeIfSame:
+		if pointer := p.via.read(memory); pointer == nil || pointer != p.other.read(memory) {
+			return nil
+		}
+		return unsafe.Add(p.via.Place.Address(memory), p.via.Offset)
 	}
 	pointer := p.via.read(memory)
 	if pointer == nil || p.kind == placeTarget {

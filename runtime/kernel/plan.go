@@ -65,7 +65,7 @@ func (p *planner) enqueue(fn *ssa.Function) {
 		return
 	}
 	// Of the library, only Stride's own launches kernels, and what takes a func is searched once that is known.
-	if intrinsic.InLibrary(fn) && takesFunc(fn) || !intrinsic.InLibrary(fn) && library.Files(intrinsic.Package(fn)) != nil {
+	if intrinsic.InLibrary(fn) && takesFunc(fn) || !intrinsic.InLibrary(fn) && library.Has(intrinsic.Package(fn)) {
 		return
 	}
 	p.queued[fn], p.functions = true, append(p.functions, fn)
@@ -152,7 +152,7 @@ func (p *planner) loops(yield func(*ssa.BasicBlock, *Variant) bool) {
 			if covered[loop] = covered[loop.Parent]; covered[loop] {
 				continue
 			}
-			variant := p.loop(loop.Header, predictor(term{in: &context{function: fn}}))
+			variant := p.region(loop.Header, predictor(term{in: &context{function: fn}}))
 			if covered[loop] = variant != nil && variant.Routine != nil; covered[loop] && !yield(loop.Header, variant) {
 				return
 			}

@@ -31,20 +31,33 @@ type printer struct {
 }
 
 func (b *builder) print() *Routine {
-	p := &printer{builder: b, routine: &Routine{Words: b.outputWords, Needs: b.needs, hasTeams: b.hasTeams}, labels: map[*block]int{}, siteNumbers: map[*Site]int{}}
-	p.polls, p.resumes = map[*block]*Site{}, map[*block]string{}
+	routine := &Routine{Words: b.outputWords, Needs: b.needs, hasTeams: b.hasTeams}
+	p := newPrinter(b, routine)
 	if b.region == nil {
 		p.liftShapes()
 	}
+	routine.body = p.body()
+	b.printProcedures(routine)
+	return routine
+}
+
+func newPrinter(b *builder, routine *Routine) *printer {
+	return &printer{
+		builder: b, routine: routine,
+		labels: map[*block]int{}, siteNumbers: map[*Site]int{}, polls: map[*block]*Site{}, resumes: map[*block]string{},
+	}
+}
+
+func (p *printer) body() string {
 	var printed []*block
-	for _, block := range b.graph.Order {
+	for _, block := range p.graph.Order {
 		if !p.isPassage(block) {
 			p.labels[block] = len(printed)
 			printed = append(printed, block)
 		}
 	}
 	// A dynamic schedule calls a kernel for chunk after chunk, and each may be too short to poll.
-	if first := slices.IndexFunc(printed, b.graph.ClosesCycle); b.region == nil && first >= 0 {
+	if first := slices.IndexFunc(printed, p.graph.ClosesCycle); p.region == nil && first >= 0 {
 		p.line("%s", p.poll(printed[first]))
 	}
 	for _, block := range printed {
@@ -55,8 +68,7 @@ func (b *builder) print() *Routine {
 			fmt.Fprintf(&p.declarations, "\t%v %s;\n", kind(k), strings.Join(line, ", "))
 		}
 	}
-	p.routine.body = p.declarations.String() + p.code.String()
-	return p.routine
+	return p.declarations.String() + p.code.String()
 }
 
 // isPassage reports whether a block only leads to the next, so that it need not be written.
@@ -215,6 +227,8 @@ func (p *printer) statement(v *value) {
 		}
 	case opCheck:
 		p.line("if (RARELY(%s)) { %sreturn %d; }", p.expand(v), p.report(v), p.siteNumber(v.site, v.where))
+	case opCall:
+		p.callStatement(v)
 	case opPrint:
 		p.line("%sPRINT(%d, %d);", p.report(v), p.siteNumber(v.site, v.where), len(v.args))
 	}
@@ -253,7 +267,7 @@ func (p *printer) poll(header *block) string {
 func (p *printer) terminator(b *block, unchecked *countedLoop) {
 	switch {
 	case b.stop != nil:
-		p.line("return %d;", p.siteNumber(b.stop, where{}))
+		p.line("return %d;", p.siteNumber(b.stop, b.stoppedAt))
 	case len(b.succs) == 0:
 		p.line("return 0;")
 	case b.cond == nil:

@@ -179,7 +179,7 @@ func (b *builder) privateVariables() func(*value, cell) bool {
 func (b *builder) unaliasedPlaces() func(*value, cell) bool {
 	var writes []*value
 	b.each(func(v *value) {
-		if isWrite(v) { // an unmanaged View may lie over an array
+		if isWrite(v) || v.op == opCall { // an unmanaged View may lie over an array
 			writes = append(writes, v)
 		}
 	})
@@ -190,7 +190,7 @@ func (b *builder) unaliasedPlaces() func(*value, cell) bool {
 		}
 		if _, known := verdicts[c]; !known {
 			verdicts[c] = b.isFixed(c.variable) || access.leaf.frozen || !slices.ContainsFunc(writes, func(write *value) bool {
-				return (write.op != opStore || write.leaf.kind == access.leaf.kind) && mayAlias(write, c.variable)
+				return write.op == opCall || (write.op != opStore || write.leaf.kind == access.leaf.kind) && mayAlias(write, c.variable)
 			})
 		}
 		return verdicts[c]

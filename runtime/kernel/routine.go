@@ -7,7 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 )
 
-// Routine is a kernel or a host loop as a C function, with what is needed to call it:
+// Routine is a kernel or a region of host code as a C function, with what is needed to call it:
 //
 //	i64 routine(u64 *arguments, Frame *frame, i64 worker, i64 begin, i64 end)
 //
@@ -22,8 +22,8 @@ type Routine struct {
 	// Needs is set for a kernel on a GPU.
 	Needs DeviceNeeds
 
-	body     string
-	hasTeams bool
+	body, procedures string
+	hasTeams         bool
 	// operands is the most that any site has.
 	operands int
 	// allViews are those among a GPU's arguments, whether or not it uses them.
@@ -40,7 +40,10 @@ type Routine struct {
 }
 
 // TextSize is a measure of how long the routine takes to compile.
-func (r *Routine) TextSize() int { return len(r.body) }
+func (r *Routine) TextSize() int { return len(r.body) + len(r.procedures) }
+
+// Recurses reports whether the routine needs its frame to name a stack.
+func (r *Routine) Recurses() bool { return r.procedures != "" }
 
 // Input is an argument: the address of a place, or a copy of its first Size bytes.
 type Input struct {
@@ -60,15 +63,8 @@ type Site struct {
 	Guard bool
 	// Print formats the frame's operands, and says whether the text is for standard error.
 	Print func(operands []uint64) (text string, stderr bool)
-	// Exit is the block at which the interpreter goes on, once it has taken the Outputs.
-	Exit    *ssa.BasicBlock
-	Outputs []Output
-}
-
-// Output is a value that a host loop leaves among its arguments.
-type Output struct {
-	Value ssa.Value
-	Word  int
+	// Exit is where the interpreter goes on.
+	Exit *Exit
 }
 
 // MaxOperands is the number of words in which a site can describe itself.
@@ -78,7 +74,13 @@ const MaxOperands = 62
 type Frame struct {
 	Stop uint64
 	// Print is a C function that takes the frame and a site's number.
-	Print    uintptr
+	Print uintptr
+	// Top and Floor are the ends of the stack for recursive calls, and Depth is how many may be in progress.
+	Top, Floor uintptr
+	Depth      int
+	// Callers has the sites of so many Unwound calls, that were in progress when the routine stopped.
+	Unwound  int
+	Callers  [12]int
 	Operands [MaxOperands]uint64
 }
 
@@ -88,7 +90,9 @@ type Refusal struct {
 	// Trace is its position, and then the calls that lead there from the kernel.
 	Trace []token.Pos
 
-	where where
+	where  where
+	format string
+	callee *ssa.Function // a native one that host code calls
 }
 
 func (r *Refusal) Error() string { return r.Message }
@@ -98,10 +102,9 @@ var Opaque = new(ssa.Function)
 
 // Memory is the interpreter's state, as a launch or a loop sees it.
 type Memory interface {
-	// Share is the address of the func value that a launch runs.
+	// Share is the address of the func value that a launch runs, or that has been called.
 	Share() unsafe.Pointer
 	Register(ssa.Value) unsafe.Pointer
-	SetRegister(v ssa.Value, from unsafe.Pointer)
 	Global(*ssa.Global) unsafe.Pointer
 	// Function and Binding look into what a func value points to. Binding gives a free variable's address.
 	Function(closure unsafe.Pointer) *ssa.Function

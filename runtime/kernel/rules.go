@@ -17,6 +17,11 @@ const (
 	maxCapturedBytes = 1 << 20
 )
 
+const (
+	noPointerStores   = "compiled code cannot store a pointer in Go's memory"
+	noLastingVariable = "kernels cannot allocate, and a pointer to this variable outlives the iteration that makes it; declare the variable outside the loop"
+)
+
 // rules holds what is known of a promoted graph while it is checked.
 type rules struct {
 	*builder
@@ -29,6 +34,8 @@ func (b *builder) enforceRules() {
 	b.each(func(v *value) {
 		if v.op == opStore && v.leaf.kind == ptr && v.leaf.hostType != nil {
 			r.kept = append(r.kept, v.args[1])
+		} else if v.op == opCall { // which may return them
+			r.kept = append(r.kept, slices.DeleteFunc(slices.Clone(v.args[1:]), func(arg *value) bool { return arg.kind != ptr })...)
 		}
 	})
 	frame := map[*variable]bool{}
@@ -46,7 +53,9 @@ func (b *builder) enforceRules() {
 		if isWrite(v) && !isInView(v.args[0]) {
 			r.checkWrite(v)
 		}
-		r.checkLifetime(v)
+		if r.checkLifetime(v); v.op == opCall {
+			r.noteLoans(v)
+		}
 	})
 }
 
@@ -91,6 +100,15 @@ func (r rules) origins(pointer *value) (variables []*variable, elsewhere bool) {
 	}
 	visit(pointer)
 	return variables, elsewhere
+}
+
+// noteLoans notes a call that is given a pointer into the C stack.
+func (r rules) noteLoans(call *value) {
+	for _, arg := range call.args[1:] {
+		if variables, _ := r.origins(arg); arg.kind == ptr && slices.ContainsFunc(variables, func(v *variable) bool { return !isPlaced(v) }) {
+			r.loan = call
+		}
+	}
 }
 
 func isPlaced(v *variable) bool { return v.place != nil }
@@ -161,7 +179,7 @@ func (r rules) checkWrite(write *value) {
 	// The garbage collector must hear of every pointer that is stored. The interpreter tells it of the outputs.
 	base, _ := write.args[0].split((*value).checked)
 	if write.leaf.frozen && (outside >= 0 || elsewhere) && base.op != opParameter {
-		write.where.refuse("compiled code cannot store a pointer in Go's memory")
+		write.where.refuse(noPointerStores)
 	}
 }
 
@@ -193,8 +211,7 @@ func (r rules) checkLifetime(v *value) {
 		variables, _ := r.origins(pointer)
 		for _, local := range variables {
 			if !isPlaced(local) && (!r.graph.Reducible || outlives(r.graph.LoopOf(local.home))) {
-				local.where.refuse("kernels cannot allocate, and a pointer to this variable outlives the iteration that makes it; " +
-					"declare the variable outside the loop")
+				local.where.refuse(noLastingVariable)
 			}
 		}
 	}

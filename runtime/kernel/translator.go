@@ -1,4 +1,4 @@
-// Package kernel translates kernels and hot host loops from go/ssa to C, and
+// Package kernel translates kernels and hot host code from go/ssa to C, and
 // kernels to CUDA and HIP C++ too, which differ only in their header.
 //
 // A translation has four phases. The builder inlines every call, func values
@@ -7,6 +7,9 @@
 // The rules then refuse what the target cannot do: for a kernel, whatever a GPU
 // could not. The printer writes C, giving each innermost counted loop a second
 // copy whose bounds checks are replaced by one test of the whole range.
+//
+// Host code is compiled as a region: a loop or a recursive function. What it
+// cannot do becomes an exit to the interpreter, even from within an inlined call.
 //
 // The text holds no address, no captured value and none of the learner's
 // strings. Those reach a routine as its arguments, or stay in its table of
@@ -57,48 +60,67 @@ func oracleOf(memory Memory) oracle {
 // Kernel translates the share of a launch.
 func (t *Translator) Kernel(memory Memory) *Variant { return t.kernel(oracleOf(memory)) }
 
-// Loop translates the natural loop at header. Blocks that cannot be compiled become exits.
-func (t *Translator) Loop(header *ssa.BasicBlock, memory Memory) *Variant {
-	return t.loop(header, oracleOf(memory))
+// Region translates the natural loop at a header, or the whole function if that is its first block.
+// Blocks that cannot be compiled become exits.
+func (t *Translator) Region(header *ssa.BasicBlock, memory Memory) *Variant {
+	return t.region(header, oracleOf(memory))
 }
 
 // A translation is what lasts from one attempt at a routine to the next.
 type translation struct {
 	*Translator
 	Variant
-	ask    oracle
-	places map[Place]*Place
+	ask       oracle
+	places    map[Place]*Place
+	recursive map[*ssa.Function]bool
+	shared
 }
 
-func (t *Translator) kernel(ask oracle) *Variant {
-	job := &translation{Translator: t, ask: ask, places: map[Place]*Place{}}
-	return job.attempt(nil)
+// shared is what the builders of one attempt have in common.
+type shared struct {
+	procedures  []*procedure
+	outputWords int
+	// The interpreter must get no pointer into the C stack, so a routine may not have both of these:
+	// a procedure that outputs pointers, and a call that is lent a variable.
+	exportsPointers bool
+	loan            *value
 }
 
-func (t *Translator) loop(header *ssa.BasicBlock, ask oracle) *Variant {
-	job := &translation{Translator: t, ask: ask, places: map[Place]*Place{}}
-	region := &region{loop: t.flow(header.Parent()).LoopOf(header), excluded: map[*ssa.BasicBlock]bool{}}
+func (t *Translator) begin(ask oracle) *translation {
+	return &translation{Translator: t, ask: ask, places: map[Place]*Place{}, recursive: map[*ssa.Function]bool{}}
+}
+
+func (t *Translator) kernel(ask oracle) *Variant { return t.begin(ask).attempt(nil) }
+
+// region first tries to leave as little as it can to the interpreter, and then only blocks of the loop itself.
+func (t *Translator) region(header *ssa.BasicBlock, ask oracle) *Variant {
+	job, fn := t.begin(ask), header.Parent()
+	r, inCalls := newRegion(fn, t.flow(fn).LoopOf(header)), true
 	for {
-		variant := job.attempt(region)
-		if variant == nil || variant.Refusal == nil {
+		known := len(job.recursive)
+		switch variant := job.attempt(r); {
+		case variant == nil && len(job.recursive) > known:
+		case variant == nil || variant.Refusal == nil:
 			return variant
-		}
-		if block := variant.Refusal.where.outer; block == nil || !region.exclude(block) {
+		case job.avoid(r, variant.Refusal, inCalls):
+		case len(r.aside) > 0 && r.loop != nil:
+			r, inCalls = newRegion(fn, r.loop), false
+		default:
 			return variant
 		}
 	}
 }
 
-// attempt translates a region, or a kernel if there is none. It returns nil if the oracle fails.
+// attempt translates a region, or a kernel if there is none. It returns nil if the oracle fails, or a recursion is found.
 func (t *translation) attempt(region *region) (variant *Variant) {
-	t.Routine, t.Refusal = nil, nil
+	t.Routine, t.Refusal, t.shared = nil, nil, shared{}
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
 		case *Refusal:
 			t.Refusal = r
 		default:
-			if r != errUnknown {
+			if r != errUnknown && r != errRecursive {
 				panic(r)
 			}
 			return
@@ -112,7 +134,9 @@ func (t *translation) attempt(region *region) (variant *Variant) {
 		b.buildRegion()
 	}
 	b.promote()
-	b.enforceRules()
+	if b.enforceRules(); t.exportsPointers && t.loan != nil {
+		t.loan.where.refuse(noLastingVariable)
+	}
 	if b.onGPU() {
 		b.joinBlocks()
 	}

@@ -46,10 +46,7 @@ func Files(importPath string) []File { return FilesFor(importPath, protocol.CPUF
 
 // FilesFor is Files for any family of spaces. A file whose name has a suffix after an underscore is that family's alone.
 func FilesFor(importPath string, family protocol.Family) []File {
-	tree, folder := source, "_source/"+importPath
-	if importPath == "stride/runtime/par" || importPath == "stride/runtime/fad" || importPath == "stride/runtime/exam" {
-		tree, folder = runtime.Source, path.Base(importPath)
-	}
+	tree, folder := locate(importPath)
 	entries, err := fs.ReadDir(tree, folder)
 	if err != nil {
 		return nil
@@ -63,6 +60,19 @@ func FilesFor(importPath string, family protocol.Family) []File {
 		files = append(files, File{importPath + "/" + entry.Name(), string(text)})
 	}
 	return files
+}
+
+// Has reports whether a package is the library's.
+func Has(importPath string) bool {
+	_, err := fs.Stat(locate(importPath))
+	return err == nil
+}
+
+func locate(importPath string) (tree embed.FS, folder string) {
+	if importPath == "stride/runtime/par" || importPath == "stride/runtime/fad" || importPath == "stride/runtime/exam" {
+		return runtime.Source, path.Base(importPath)
+	}
+	return source, "_source/" + importPath
 }
 
 // Symbol returns the native function for a package-level function that has no

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"testing"
 
-	"stride/internal/need"
+	"stride/internal/trial"
 	"stride/runtime/protocol"
 	"stride/runtime/runner"
 	"stride/sandbox"
@@ -95,21 +95,9 @@ type runFunc func(t *testing.T, p program, name, value string) (output string, r
 
 // open skips the test if the engine's GPU is not here.
 func (e engine) open(t *testing.T) runFunc {
-	if e.compiler != "none" {
-		need.Program(t, e.compiler)
-	}
-	box, err := sandbox.New(sandbox.Config{Compiler: e.compiler, CacheDir: kernelCache})
-	need.NoError(t, err)
-	t.Cleanup(box.Close)
+	box := trial.New(t, e.compiler, kernelCache)
 	run := func(t *testing.T, p program, name, value string) (string, protocol.Result) {
-		var output strings.Builder
-		job := protocol.Job{Kind: protocol.Program, Space: e.space, File: p.File, Params: protocol.Params{name: value}}
-		result := box.Run(t.Context(), sandbox.DefaultLimits(), job, func(report protocol.Report) {
-			if report.Output != nil {
-				output.Write(report.Output.Data)
-			}
-		})
-		return output.String(), result
+		return box.Run(t, protocol.Job{Space: e.space, File: p.File, Params: protocol.Params{name: value}})
 	}
 	if e.space.NeedsGPU() {
 		if _, result := run(t, programOf("par.Fence()"), "unused", ""); result.Verdict == protocol.Unavailable {

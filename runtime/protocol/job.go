@@ -59,6 +59,8 @@ type Job struct {
 
 	// Repeatable interprets everything, with workers that take turns, so that a run on Threads gives the same on any machine.
 	Repeatable bool `json:"repeatable,omitempty"`
+	// Warm interprets all code in the form that is otherwise kept for what has run many times, so that tests can reach it.
+	Warm bool `json:"warm,omitempty"`
 
 	// Driver, Cases and Seed belong to Exam jobs.
 	Driver *File  `json:"driver,omitempty"`

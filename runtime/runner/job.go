@@ -17,7 +17,7 @@ import (
 	"stride/runtime/protocol"
 )
 
-const noCompilerNote = "No C compiler was found, so everything was interpreted, about a thousand times slower. " +
+const noCompilerNote = "No C compiler was found, so everything was interpreted, about a hundred times slower. " +
 	"Times from this run say nothing of the hardware. Install gcc or clang for real speed."
 
 // repeatableWorkers are enough to show up an answer that needs there to be one.
@@ -77,7 +77,7 @@ func (r *runner) configure(job *protocol.Job) (finish func(*protocol.Result), re
 		Interpreted: r.host.Interprets, Report: r.reports.report,
 	}
 	r.host.Options = backend.Options{Interpret: job.Repeatable, Stdout: stdout, Stderr: stderr}
-	r.machine.Options = interp.Options{Stdout: stdout, Stderr: stderr, MemoryLimit: job.MemoryLimit}
+	r.machine.Options = interp.Options{Stdout: stdout, Stderr: stderr, MemoryLimit: job.MemoryLimit, Warm: job.Warm}
 	if job.Repeatable {
 		config.Workers = repeatableWorkers
 	}
@@ -113,8 +113,10 @@ func (r *runner) call(entries ...*ssa.Function) (value any, result protocol.Resu
 			break
 		}
 	}
-	if r.host.MissedCompiler() {
+	if slow := r.slowNotes(); r.host.MissedCompiler() {
 		result.Notes = append(result.Notes, noCompilerNote)
+	} else if !r.host.Interpret {
+		result.Notes = append(result.Notes, slow...)
 	}
 	return value, result
 }

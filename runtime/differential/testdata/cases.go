@@ -16,6 +16,15 @@ func main() {
 	run("sliceChangedByExit", sliceChangedByExit)
 	run("largeValuesSwapped", largeValuesSwapped)
 	run("funcChangedInLoop", funcChangedInLoop)
+	run("exitFromNestedCalls", exitFromNestedCalls)
+	run("guardThatPanics", guardThatPanics)
+	run("errorReturnedRarely", errorReturnedRarely)
+	run("recursionOfManyShapes", recursionOfManyShapes)
+	run("recursionOnLargeValues", recursionOnLargeValues)
+	run("recursionThatPanics", recursionThatPanics)
+	run("recursionLentAVariable", recursionLentAVariable)
+	run("closuresOfOneFunction", closuresOfOneFunction)
+	run("hotRecursion", hotRecursion)
 }
 
 func witness() { compiled = compiled || runsCompiled() }
@@ -185,4 +194,214 @@ func funcChangedInLoop() {
 		}
 	}
 	fmt.Println(x)
+}
+
+type ledger struct {
+	name    string
+	entries []int
+	totals  [50]int
+}
+
+func (l ledger) entry(i int) (int, string) {
+	l.totals[i]++
+	if i%5 == 3 {
+		fmt.Println(l.name, "skips", i, l.totals[:9])
+		l.name += "!"
+	}
+	return l.entries[i] + l.totals[i], l.name
+}
+
+func (l *ledger) post(i int) int {
+	before := l.totals[0]
+	amount, name := l.entry(i)
+	l.totals[0] += amount
+	return before + len(name)
+}
+
+func exitFromNestedCalls() {
+	l, sum := &ledger{name: "cash", entries: []int{3, 1, 4, 1, 5, 9, 2, 6, 5}}, 0
+	for i := range l.entries {
+		witness()
+		doubled := 2 * sum
+		sum = l.post(i) + doubled + l.post(8-i)
+	}
+	fmt.Println(sum, l.totals[:3])
+}
+
+func checked(xs []int, i int) int {
+	if i >= len(xs) {
+		panic(fmt.Sprint("no element ", i, " in ", xs))
+	}
+	return xs[i]
+}
+
+func guardThatPanics() {
+	xs, sum := []int{1, 2, 3}, 0
+	defer func() { fmt.Println(sum, recover()) }()
+	for i := 0; ; i++ {
+		witness()
+		sum++
+		sum += checked(xs, i)
+	}
+}
+
+func halve(n int) (int, error) {
+	if n%7 == 0 {
+		return 0, fmt.Errorf("%d is unlucky", n)
+	}
+	return n / 2, nil
+}
+
+func errorReturnedRarely() {
+	sum := 0
+	for i := range 20 {
+		witness()
+		if half, err := halve(i); err == nil {
+			sum += half
+		} else {
+			fmt.Println(err)
+		}
+	}
+	fmt.Println(sum)
+}
+
+type tree struct {
+	weight      float32
+	left, right *tree
+}
+
+func (t *tree) heaviest() (*tree, int8) {
+	if t == nil {
+		return nil, 0
+	}
+	best, count := t, int8(100)
+	for _, child := range [...]*tree{t.left, t.right} {
+		found, below := child.heaviest()
+		if count += below; found != nil && found.weight > best.weight {
+			best = found
+		}
+	}
+	return best, count
+}
+
+func isEven(n uint8) bool { return n == 0 || isOdd(n-1) }
+func isOdd(n uint8) bool  { return n != 0 && isEven(n-1) }
+
+func area(f func(float64) float64, from, to float64) float64 {
+	if middle := (from + to) / 2; to-from > 0.01 {
+		return area(f, from, middle) + area(f, middle, to)
+	}
+	return f(from) * (to - from)
+}
+
+func shifted(row [60]int, times int) [60]int {
+	if row[times] += times; times > 0 {
+		row[0] += shifted(row, times-1)[0] + row[times-1]
+	}
+	return row
+}
+
+func recursionOfManyShapes() {
+	root := &tree{1, &tree{5, nil, &tree{weight: 7}}, &tree{weight: 6}}
+	scale, areas, evens := 3.0, 0.0, 0
+	line := func(x float64) float64 { return float64(scale * x) }
+	var best *tree
+	var count int8
+	for i := range 4 {
+		witness()
+		best, count = root.heaviest()
+		best.weight--
+		scale++
+		areas += area(line, 0, 1) + area(math.Sqrt, 0, 1)
+		evens += either(isEven(uint8(i)), 1, 0)
+	}
+	fmt.Println(best.weight, count, areas, evens)
+}
+
+func recursionOnLargeValues() {
+	var row [60]int
+	for i := range 4 {
+		witness()
+		row = shifted(row, i)
+	}
+	fmt.Println(row[:5])
+}
+
+func descend(xs []int, i int) int {
+	xs[0]++
+	return checked(xs, i) + descend(xs, i+1)
+}
+
+func recursionThatPanics() {
+	xs := []int{0, 2, 3}
+	for _, first := range []int{0, -1} {
+		func() {
+			defer func() { fmt.Println(xs, recover()) }()
+			for range 2 {
+				witness()
+				descend(xs, first)
+			}
+		}()
+	}
+}
+
+func countInto(total *int, n int) *int {
+	if *total++; n == 0 {
+		return total
+	}
+	return countInto(total, n-1)
+}
+
+func recursionLentAVariable() {
+	sum := 0
+	var kept []*int
+	for i := range 5 {
+		witness()
+		total := i
+		sum += *countInto(&total, 3) + total
+	}
+	for i := range 3 {
+		total := i
+		kept = append(kept, countInto(&total, 3))
+	}
+	fmt.Println(sum, *kept[0], *kept[1], *kept[2])
+}
+
+// Two closures of one function call each other, and must keep their own variables.
+func closuresOfOneFunction() {
+	player := func(other *func(int) int, bonus int) func(int) int {
+		return func(n int) int {
+			if bonus++; n == 0 {
+				return bonus
+			}
+			return 3*(*other)(n-1) + bonus
+		}
+	}
+	var ping, pong func(int) int
+	ping, pong = player(&pong, 10), player(&ping, 100)
+	sum := 0
+	for i := range 5 {
+		sum += ping(i)
+	}
+	for range 2 {
+		witness()
+	}
+	fmt.Println(sum)
+}
+
+// No loop leads to this one, so it is entered from an interpreted call.
+func hotRecursion() {
+	calls := 0
+	var ways func(n int, text string) (int, string)
+	ways = func(n int, text string) (int, string) {
+		witness()
+		if calls++; n < 2 {
+			return 1, text[1:]
+		}
+		a, _ := ways(n-1, text)
+		b, rest := ways(n-2, text[1:])
+		return a + b, rest
+	}
+	fmt.Println(ways(18, "abcdefghijklmnop"))
+	fmt.Println(calls)
 }

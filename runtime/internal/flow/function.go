@@ -3,6 +3,7 @@ package flow
 import (
 	"go/ast"
 	"go/token"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -37,6 +38,41 @@ func Analyse(fn *ssa.Function) *Function {
 
 // LiveIn lists the values that may still be used once a block's phis have been set.
 func (f *Function) LiveIn(block *ssa.BasicBlock) []ssa.Value { return f.liveIn[block.Index] }
+
+// LiveOut lists the values that are live at the end of a block, some of them more than once.
+func (f *Function) LiveOut(block *ssa.BasicBlock) []ssa.Value {
+	var live []ssa.Value
+	for _, next := range block.Succs {
+		_, incoming := Phis(block, next)
+		live = append(live, incoming...)
+		for _, v := range f.LiveIn(next) {
+			if phi, ok := v.(*ssa.Phi); !ok || phi.Block() != next {
+				live = append(live, v)
+			}
+		}
+	}
+	return live
+}
+
+// LiveAfter lists the values that are needed once a call has returned, other than its own.
+func (f *Function) LiveAfter(call *ssa.Call) []ssa.Value {
+	instrs := call.Block().Instrs
+	needed, seen := f.LiveOut(call.Block()), map[ssa.Value]bool{nil: true}
+	for _, instr := range instrs[slices.Index(instrs, ssa.Instruction(call)):] {
+		if v, ok := instr.(ssa.Value); ok {
+			seen[v] = true
+		}
+		for _, operand := range instr.Operands(nil) {
+			if instr != call {
+				needed = append(needed, *operand)
+			}
+		}
+	}
+	return slices.DeleteFunc(needed, func(v ssa.Value) bool {
+		defer func() { seen[v] = true }()
+		return seen[v]
+	})
+}
 
 // trace walks back from each use of v to home, the block that defines it.
 func (f *Function) trace(v ssa.Value, home *ssa.BasicBlock) {

@@ -4,6 +4,8 @@ typedef _Bool bool;
 typedef struct Frame {
 	volatile u64 stop;
 	void (*print)(struct Frame *, i64 site);
+	ptr top, floor;
+	i64 depth, unwound, callers[12];
 	u64 operands[];
 } Frame;
 
