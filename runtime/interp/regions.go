@@ -21,14 +21,15 @@ type header struct {
 	stale []int
 	// region is nil unless the cycle is a loop that could be compiled.
 	region *backend.Region
-	block  *ssa.BasicBlock
+	// statement is the position of its for, once a note may need it.
+	statement token.Pos
 	// live are the values that may need releasing once the loop has run compiled.
 	live []ssa.Value
 }
 
 func (l *lowering) loopHeader(block *ssa.BasicBlock) {
 	l.pos = flow.Pos(block)
-	h, start := &header{pos: l.pos, block: block}, l.strand
+	h, start := &header{pos: l.pos}, l.strand
 	start.header = h
 	l.lastly = append(l.lastly, func() { h.stale = l.releasable(l.staleAt(block)) }) // the back edges are still to come
 	l.whileCold(func(f *frame) {

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"stride/runtime/internal/flow"
 	"stride/runtime/kernel"
 )
 
@@ -88,11 +89,14 @@ func (m *Machine) culprit() (fallback Slowness) {
 		}
 		for loop := b.flow.LoopOf(b.blockAt(f.pos)); loop != nil; loop = loop.Parent {
 			h := b.strands[loop.Header.Index].header
+			if !h.statement.IsValid() {
+				h.statement = flow.StatementPos(loop)
+			}
 			if h.region != nil && h.region.Obstacle() != nil {
-				return Slowness{"loop", h.pos, h.region.Obstacle()}
+				return Slowness{"loop", h.statement, h.region.Obstacle()}
 			}
 			if fallback.Subject != "loop" {
-				fallback = Slowness{Subject: "loop", Pos: h.pos}
+				fallback = Slowness{Subject: "loop", Pos: h.statement}
 			}
 		}
 		if fallback.Subject == "" || fallback.Subject == "call" {
@@ -102,19 +106,17 @@ func (m *Machine) culprit() (fallback Slowness) {
 	return fallback
 }
 
-// blockAt finds a block that has a step at a position, or is nil.
+// blockAt finds the block of a position at which a frame may be, or is nil.
 func (b *body) blockAt(pos token.Pos) *ssa.BasicBlock {
 	if b.blocks == nil {
 		b.blocks = map[token.Pos]*ssa.BasicBlock{}
-		for i, s := range b.strands {
-			for _, step := range s.steps {
-				b.blocks[step.pos] = b.source.Blocks[i]
+		for _, block := range b.source.Blocks {
+			for _, instr := range block.Instrs {
+				b.blocks[instr.Pos()] = block
 			}
 		}
-		for _, s := range b.strands {
-			if s.header != nil {
-				b.blocks[s.header.pos] = s.header.block
-			}
+		for _, loop := range b.flow.Loops {
+			b.blocks[flow.Pos(loop.Header)] = loop.Header
 		}
 	}
 	return b.blocks[pos]

@@ -170,7 +170,7 @@ func (p *procedure) build() {
 // buildFunction is a region that calls its function's procedure, with the arguments that the interpreter has.
 func (b *builder) buildFunction() {
 	fn := b.region.function
-	b.here, b.Inlined = where{fn.Pos(), b.region.scope, nil}, append(b.Inlined, fn)
+	b.here, b.Inlined = where{scope: b.region.scope}, append(b.Inlined, fn)
 	callee, args := &static{function: fn}, make([]operand, len(fn.Params))
 	if len(fn.FreeVars) > 0 {
 		callee = b.closureIn(Slot{Place: b.intern(Place{kind: placeShare})})

@@ -35,6 +35,6 @@ func Concurrency() int { return core.Concurrency() }
 // Space names the execution space of this run, such as "threads".
 func Space() string { return core.Space() }
 
-// Compiled reports whether kernels run as machine code. If not, they are about
-// a thousand times slower, and their times say nothing of the hardware.
+// Compiled reports whether kernels run as machine code. If not, they are
+// hundreds of times slower, and their times say nothing of the hardware.
 func Compiled() bool { return core.Compiled() }

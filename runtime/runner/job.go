@@ -17,7 +17,7 @@ import (
 	"stride/runtime/protocol"
 )
 
-const noCompilerNote = "No C compiler was found, so everything was interpreted, about a hundred times slower. " +
+const noCompilerNote = "No C compiler was found, so everything was interpreted, hundreds of times slower. " +
 	"Times from this run say nothing of the hardware. Install gcc or clang for real speed."
 
 // repeatableWorkers are enough to show up an answer that needs there to be one.

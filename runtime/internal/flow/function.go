@@ -152,3 +152,36 @@ func emptyLoopPos(fn *ssa.Function) token.Pos {
 	}
 	return pos
 }
+
+// StatementPos is the position of the for statement that a loop was made from, or else one in its header.
+func StatementPos(loop *Loop[*ssa.BasicBlock]) token.Pos {
+	pos := Pos(loop.Header)
+	first, last := pos, pos
+	for _, block := range loop.Nodes {
+		for _, instr := range block.Instrs {
+			if _, isPhi := instr.(*ssa.Phi); !isPhi && instr.Pos().IsValid() {
+				first, last = min(first, instr.Pos()), max(last, instr.Pos())
+			}
+		}
+	}
+	// Loops that hold nothing but another have the same extent, and are told apart by their depth.
+	var around []token.Pos
+	if syntax := loop.Header.Parent().Syntax(); syntax != nil {
+		for node := range ast.Preorder(syntax) {
+			switch node.(type) {
+			case *ast.ForStmt, *ast.RangeStmt:
+				if node.Pos() <= first && last < node.End() {
+					around = append(around, node.Pos())
+				}
+			}
+		}
+	}
+	depth := 0
+	for outer := loop.Parent; outer != nil; outer = outer.Parent {
+		depth++
+	}
+	if around == nil {
+		return pos
+	}
+	return around[min(depth, len(around)-1)]
+}
