@@ -3,5 +3,5 @@ package cli
 import "github.com/spf13/cobra"
 
 func operatingCommands() []*cobra.Command {
-	return []*cobra.Command{newDoctorCommand(), newBackupCommand(), newRestoreCommand()}
+	return []*cobra.Command{newDoctorCommand(), newWorkerCommand(), newCredentialCommand(), newBackupCommand(), newRestoreCommand()}
 }

@@ -24,6 +24,7 @@ func newServeCommand() *cobra.Command {
 	config := server.DefaultConfig()
 	box := sandbox.Config{LongLived: true}
 	var newLog func() *slog.Logger
+	noWorker := false
 	command := &cobra.Command{
 		Use:   "serve [flags]",
 		Short: "Serve the course to a browser",
@@ -36,17 +37,19 @@ func newServeCommand() *cobra.Command {
 			if config.DataDir, err = findDataDir(config.DataDir); err != nil {
 				return err
 			}
-			local, err := sandbox.New(box)
-			if err != nil {
-				return err
+			if !noWorker {
+				local, err := sandbox.New(box)
+				if err != nil {
+					return err
+				}
+				defer local.Close()
+				local.Prepare(config.Runners.Limits, protocol.Spaces()...)
+				config.Sandbox = local
 			}
-			defer local.Close()
-			config.Sandbox = local
 			app, err := server.Listen(command.Context(), config)
 			if err != nil {
 				return err
 			}
-			local.Prepare(config.Runners.Limits, protocol.Spaces()...)
 			announce(app, config.Log)
 			context.AfterFunc(terminated, app.Drain)
 			return app.Serve(interrupted)
@@ -65,6 +68,7 @@ func newServeCommand() *cobra.Command {
 	command.Flags().StringVar(&config.MetricsAddr, "metrics", "", "`HOST:PORT` on which to serve /metrics for Prometheus")
 	command.Flags().DurationVar(&config.Drain, "drain", config.Drain, "how long runs and saves may take to finish after SIGTERM")
 	newLog = addLogFlags(command)
+	addFleetFlags(command, &config.Workers, &noWorker)
 	addSandboxFlags(command, &box)
 	addLimitFlags(command, &config.Runners.Limits)
 	addPreviewFlag(command, &config, &box)
@@ -76,6 +80,9 @@ func announce(app *server.Server, log *slog.Logger) {
 		fmt.Fprintf(os.Stdout, "Stride keeps its data in %s. To sign in as its administrator, open\n\n    %s\n\n", app.Database(), link)
 	} else {
 		fmt.Fprintf(os.Stdout, "Stride keeps its data in %s, and is serving\n\n    %s\n\n", app.Database(), app.URL())
+	}
+	if url := app.WorkersURL(); url != "" {
+		fmt.Fprintf(os.Stdout, "Workers join at %s, with a file from stride credential add.\n", url)
 	}
 	if app.Exposed() {
 		log.Warn("Other machines can reach this address, and its traffic is not encrypted. For a class, put an HTTPS proxy in front and give --url.")

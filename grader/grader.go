@@ -102,6 +102,14 @@ func NewBatch(ctx context.Context, box Sandbox, exercise *exercises.Exercise, op
 	return b
 }
 
+// On returns a Batch that shares b's run of the solution, and runs submissions in another Sandbox.
+// That must be a [sandbox.Host] of workers, which keep other grading away from a speed check themselves.
+func (b *Batch) On(box Sandbox) *Batch {
+	moved := *b
+	moved.box, moved.options.Machine = box, new(Machine)
+	return &moved
+}
+
 // Err waits for the solution's run, and says why nothing can be marked against it.
 func (b *Batch) Err() error { return b.ready() }
 

@@ -11,6 +11,7 @@ import (
 	"stride/grader/compare"
 	"stride/grader/results"
 	"stride/runtime/protocol"
+	"stride/sandbox"
 )
 
 const (
@@ -40,6 +41,17 @@ type lap struct {
 func (b *Batch) race(ctx context.Context, check exercises.Check, file protocol.File) (judgement, error) {
 	b.options.Machine.turns.Lock()
 	defer b.options.Machine.turns.Unlock()
+	// Both sides must meet the same machine.
+	if host, ok := b.box.(sandbox.Host); ok {
+		site, err := host.Reserve(ctx, sandbox.Need{Spaces: check.Spaces[:1], Alone: true}, nil)
+		if errors.As(err, new(sandbox.Absence)) {
+			return judgement{}, unavailable{err}
+		} else if err != nil {
+			return judgement{}, err
+		}
+		defer site.Release()
+		b = b.On(site)
+	}
 	var cases []protocol.Case
 	for _, name := range check.Cases {
 		group, _ := b.exercise.Group(name) // the loader has checked
@@ -77,8 +89,10 @@ func (b *Batch) runRound(ctx context.Context, check exercises.Check, file protoc
 	var runs [2]*transcript
 	for turn := range runs {
 		side := (round + turn) % len(runs)
+		job := b.job([]protocol.File{b.exercise.Solution, file}[side], s)
+		job.Timed = true
 		var err error
-		if runs[side], err = b.run(ctx, b.job([]protocol.File{b.exercise.Solution, file}[side], s), s); err != nil {
+		if runs[side], err = b.run(ctx, job, s); err != nil {
 			return fault{}, conceal(err, check.Hidden)
 		}
 	}

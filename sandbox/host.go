@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"context"
+	"errors"
 	"os"
 
 	"stride/runtime/omp"
@@ -79,10 +80,17 @@ func (s *Sandbox) Reserve(context.Context, Need, func(protocol.Report)) (Site, e
 // Release does nothing, since Reserve holds nothing.
 func (*Sandbox) Release() {}
 
+// Absence is why no machine has a space.
+type Absence struct{ Cause error }
+
+func (a Absence) Error() string { return a.Cause.Error() }
+
 // Unfinished is the result of a job that did not get as far as a runner, or lost it.
 func Unfinished(ctx context.Context, cause error) protocol.Result {
-	if ctx.Err() != nil {
+	if ctx.Err() != nil || errors.Is(cause, context.Canceled) {
 		return stopped(Limits{}.stop(protocol.Interrupted))
+	} else if errors.As(cause, new(Absence)) {
+		return failure(protocol.Unavailable, cause.Error())
 	}
 	return internalFailure(cause)
 }

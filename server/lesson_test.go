@@ -6,8 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"stride/sandbox"
-
 	"stride/internal/need"
 	"stride/runtime/protocol"
 )
@@ -21,7 +19,7 @@ func (s *site) runOriginal(want protocol.Verdict, id string) *run {
 
 func (s *site) needCompiler() {
 	s.t.Helper()
-	if name, _ := s.config.Sandbox.(*sandbox.Sandbox).Compiler(); name == "" {
+	if name, _ := s.config.Sandbox.Machine().Compiler(); name == "" {
 		need.NoError(s.t, errors.New("no C compiler was found"))
 	}
 }

@@ -2,32 +2,35 @@ package server
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"runtime"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"stride/grader"
-	"stride/server/course"
+	"stride/exercises"
+	"stride/runtime/protocol"
 	"stride/server/store"
 )
 
 const (
-	// lease bounds one marking, with its waits for a GPU or a quiet machine.
-	lease = 30 * time.Minute
-	// idlePoll is how soon a worker notices a job that nothing woke it for, such as a retry.
+	// lease is how long a marking is held up by the death of its server. A living one renews it.
+	lease = 10 * time.Second
+	// idlePoll is how soon the marker notices a job that nothing woke it for, such as a retry or another server's.
 	idlePoll = time.Second
+	// markingsPerGPU keeps a GPU worker fed, and the rest of its markings in the database, where they hold up nobody.
+	markingsPerGPU = 3
 )
 
-// marker takes markings from the store's queue. It holds nothing that the store does not, so a kill loses no answer.
+// marker takes markings from the store's queue, as many at once as the workers have cores.
+// It holds nothing that the store does not, so a kill loses no answer.
 type marker struct {
 	server  *Server
-	machine grader.Machine
+	batches batches
 	woken   chan struct{}
 	// retryPause follows a failure of ours.
-	retryPause time.Duration
+	retryPause      time.Duration
+	onCores, onGPUs atomic.Int64
 }
 
 func newMarker(s *Server) *marker {
@@ -41,68 +44,90 @@ func (m *marker) wake() {
 	}
 }
 
-// work marks until ctx ends. A marking takes two runners; a second worker keeps one endless answer from holding up a class.
+// work marks until ctx ends, and then hands back what it holds.
 func (m *marker) work(ctx context.Context) {
-	var workers sync.WaitGroup
-	for range max(runtime.GOMAXPROCS(0)/2, 2) {
-		workers.Go(func() {
-			for ctx.Err() == nil {
-				err := m.next(ctx)
-				if err == nil {
-					continue
-				} else if !errors.Is(err, store.ErrNotFound) && ctx.Err() == nil {
-					m.server.config.Log.Error("working through the marking queue", "error", err)
-				}
-				select {
-				case <-m.woken:
-				case <-time.After(idlePoll):
-				case <-ctx.Done():
-				}
+	var markings sync.WaitGroup
+	defer markings.Wait()
+	for complaint := ""; ctx.Err() == nil; {
+		marking, err := m.claim(ctx)
+		if err == nil {
+			places := &m.onCores
+			if slices.ContainsFunc(marking.spaces, protocol.Space.NeedsGPU) {
+				places = &m.onGPUs
 			}
-		})
-	}
-	workers.Wait()
-}
-
-// next does one job. The store refuses writes once ctx has ended, so a run that we cut short never becomes a mark.
-func (m *marker) next(ctx context.Context) error {
-	db := m.server.store
-	job, err := db.Claim(ctx, lease)
-	if err != nil {
-		return err
-	}
-	m.wake() // there may be more, for another worker
-	report, marks, err := m.mark(ctx, job)
-	if err == nil {
-		if err = db.Finish(ctx, job, marks); err == nil && !job.Regrade {
-			place := store.Place{User: job.UserID, Page: job.Page, Part: marksPart}
-			db.NoteActivity(job.ClassID, place, failedChecks(report.Disclose(grader.Sealed)))
+			complaint = ""
+			places.Add(1)
+			markings.Go(func() {
+				marking.run(ctx)
+				places.Add(-1)
+				m.wake()
+			})
+			continue
+		} else if !errors.Is(err, store.ErrNotFound) && ctx.Err() == nil && err.Error() != complaint {
+			complaint = err.Error()
+			m.server.config.Log.Error("working through the marking queue", "error", err)
+		}
+		select {
+		case <-m.woken:
+		case <-time.After(idlePoll):
+			m.batches.forgetIdle()
+		case <-ctx.Done():
 		}
 	}
-	switch err = grader.Reveal(err); { // only staff read it
-	case err == nil || errors.Is(err, store.ErrNotFound): // a newer check, or a discarded regrade, has replaced the job
-		return nil
-	case ctx.Err() == nil:
-		m.server.config.Log.Error("marking failed", "submission", job.ID, "error", err)
-	}
-	return db.Fail(ctx, job, err, m.retryPause)
 }
 
-func (m *marker) mark(ctx context.Context, job store.Job) (grader.Report, store.Marks, error) {
-	sheet := m.server.course.State().Sheet(job.Page)
-	if sheet == nil {
-		return grader.Report{}, store.Marks{}, fmt.Errorf("the course no longer has %s", job.Page)
+// claim takes the next marking for which there are workers and a place, or returns ErrNotFound.
+func (m *marker) claim(ctx context.Context) (*marking, error) {
+	s, state := m.server, m.server.course.State()
+	var skip []store.Paper
+	anyOpen := false
+	for _, sheet := range state.Sheets {
+		if sheet.Exercise == nil {
+			continue
+		}
+		for _, trial := range []bool{false, true} {
+			if spaces := spacesOf(sheet.Exercise, trial); s.absentFrom(spaces) == "" && m.hasPlaceFor(spaces) {
+				anyOpen = true
+			} else {
+				skip = append(skip, store.Paper{Page: sheet.Page, Trial: trial})
+			}
+		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, lease)
-	defer cancel()
-	options := grader.DefaultOptions()
-	options.Seed, options.VisibleOnly, options.Machine = uint64(job.Seed), job.Trial, &m.machine
-	file := sheet.Job(sheet.Cell(course.AnswerCell), job.Source, "").File
-	report, err := grader.NewBatch(ctx, m.server.config.Sandbox, sheet.Exercise, options).Grade(ctx, file)
-	if err != nil {
-		return report, store.Marks{}, err
+	if len(skip) > 0 && !anyOpen {
+		return nil, store.ErrNotFound
 	}
-	whole, visible := float64(report.Score), float64(report.Disclose(grader.Sealed).Score)
-	encoded, err := json.Marshal(report)
-	return report, store.Marks{Version: report.Version, Score: &whole, VisibleScore: &visible, Report: encoded}, err
+	claimed := &marking{marker: m}
+	job, err := s.store.Claim(ctx, lease, skip, func(job *store.Job) { claimed.sheet = m.batches.pin(job, state.Sheet(job.Page)) })
+	if claimed.job = job; claimed.sheet != nil {
+		claimed.spaces = spacesOf(claimed.sheet.Exercise, job.Trial)
+	}
+	return claimed, err
+}
+
+func (m *marker) hasPlaceFor(spaces []protocol.Space) bool {
+	if i := slices.IndexFunc(spaces, protocol.Space.NeedsGPU); i >= 0 {
+		workers, _ := m.server.fleet.Serving(spaces[i])
+		return int(m.onGPUs.Load()) < markingsPerGPU*max(workers, 1)
+	}
+	_, cores := m.server.fleet.Serving(protocol.Threads)
+	return int(m.onCores.Load()) < max(cores, 2) // so that one endless answer cannot hold up a class
+}
+
+// spacesOf lists those on which an exercise is marked.
+func spacesOf(exercise *exercises.Exercise, trial bool) []protocol.Space {
+	return slices.DeleteFunc(protocol.Spaces(), func(space protocol.Space) bool {
+		return !slices.ContainsFunc(exercise.Checks, func(check exercises.Check) bool {
+			return (!trial || !check.Hidden) && slices.Contains(check.Spaces, space)
+		})
+	})
+}
+
+// absentFrom names a space whose worker is still to come. Where none can come, markings fail with the reason instead.
+func (s *Server) absentFrom(spaces []protocol.Space) protocol.Space {
+	for _, space := range spaces {
+		if workers, _ := s.fleet.Serving(space); workers == 0 && s.fleet.Shared() {
+			return space
+		}
+	}
+	return ""
 }

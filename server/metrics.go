@@ -71,6 +71,14 @@ func (s *Server) writeGauges(ctx context.Context, w io.Writer) {
 	gauge(w, "stride_draining", oneIf(s.draining.Err() != nil))
 	gauge(w, "stride_runs_in_flight", s.runs.Load())
 	gauge(w, "stride_open_notebooks", s.notebooks.Len())
+	fleet := s.fleet.Status()
+	workers, waiting := map[string]int{}, map[string]int{}
+	for _, lane := range fleet.Queues {
+		workers[lane.Name], waiting[lane.Name] = lane.Workers, lane.Waiting
+	}
+	gauge(w, "stride_broker_up", oneIf(fleet.Connected))
+	gauges(w, "stride_workers", "queue", workers)
+	gauges(w, "stride_waiting_for_workers", "queue", waiting)
 }
 
 func gauge[N int | int64 | float64](w io.Writer, name string, value N) {

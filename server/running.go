@@ -87,7 +87,7 @@ func (s *Server) run(r *request) error {
 		return err
 	}
 	// This is known at once, and need not cost the notebook its runner.
-	if cause := s.config.Sandbox.Offers(space); cause != nil {
+	if cause := s.fleet.Offers(space); cause != nil {
 		result := protocol.Result{Verdict: protocol.Unavailable, Diagnostics: []protocol.Diagnostic{{Message: cause.Error()}}}
 		result.Notes = []string{"The space sim simulates a GPU on any machine."}
 		return relay.only(r, target, relay.readings.ending(result, space), result.Verdict)

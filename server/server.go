@@ -25,6 +25,8 @@ import (
 	"github.com/VictoriaMetrics/metrics"
 
 	"stride/sandbox"
+	"stride/sandbox/broker"
+	"stride/sandbox/fleet"
 	"stride/server/auth"
 	"stride/server/course"
 	"stride/server/notebook"
@@ -46,7 +48,9 @@ type Config struct {
 	// Recover lets the printed link sign in the first administrator even though they have a password.
 	Recover bool
 	OpenID  auth.OpenIDConfig
-	Sandbox sandbox.Host
+	// Sandbox makes the server a worker too. If it is nil, no learner's code runs on this machine.
+	Sandbox fleet.Box
+	Workers fleet.Config
 	Runners notebook.Config
 	Log     *slog.Logger
 	// MetricsAddr is the HOST:PORT that serves /metrics, if any.
@@ -92,6 +96,7 @@ type Server struct {
 	beginDraining   func()
 
 	store     *store.Store
+	fleet     *fleet.Fleet
 	notebooks *notebook.Pool
 	marker    *marker
 	drawings  drawings
@@ -128,7 +133,10 @@ func Listen(ctx context.Context, config Config) (_ *Server, err error) {
 		}
 		return nil, errors.Join(err, s.listener.Close())
 	}
-	s.notebooks = notebook.NewPool(config.Sandbox, config.Runners)
+	if s.fleet, err = fleet.Open(ctx, config.Workers, broker.FolderIn(config.DataDir), config.Sandbox, config.Log); err != nil {
+		return nil, errors.Join(err, s.listener.Close(), s.store.Close())
+	}
+	s.notebooks = notebook.NewPool(s.fleet, config.Runners)
 	s.marker = newMarker(s)
 	return s, nil
 }
@@ -161,7 +169,7 @@ func (s *Server) openStore(ctx context.Context) (err error) {
 			s.startToken = tokens[0]
 		}
 	}
-	if err = errors.Join(err, s.store.ReleaseLeases(ctx), s.store.Retry(ctx, 0)); err != nil {
+	if err = errors.Join(err, s.store.Retry(ctx, 0)); err != nil {
 		return errors.Join(err, s.store.Close())
 	}
 	return nil
@@ -169,6 +177,9 @@ func (s *Server) openStore(ctx context.Context) (err error) {
 
 // URL is where browsers find the server.
 func (s *Server) URL() string { return s.address.String() }
+
+// WorkersURL is where workers find the embedded broker. It is empty if they cannot.
+func (s *Server) WorkersURL() string { return s.fleet.URL() }
 
 // StartURL signs in the first administrator, until they choose a password. It is empty if they have done so.
 func (s *Server) StartURL() string {
@@ -218,6 +229,7 @@ func (s *Server) Serve(ctx context.Context) (err error) {
 	end()
 	s.notebooks.Close()
 	tasks.Wait()
+	s.fleet.Close()
 	// This can only time out, on a client that has stalled; and it may have closed the listener already.
 	_ = app.ShutdownWithTimeout(time.Second)
 	_ = s.listener.Close()

@@ -212,7 +212,7 @@ func (s *Server) editor(r *request, sheet sheet, cell *lessons.Cell, work work, 
 	return editor, err
 }
 
-func (s *Server) offers(space protocol.Space) bool { return s.config.Sandbox.Offers(space) == nil }
+func (s *Server) offers(space protocol.Space) bool { return s.fleet.Offers(space) == nil }
 
 func (s *Server) spaces() (spaces []web.Space) {
 	for _, space := range protocol.Spaces() {

@@ -159,7 +159,7 @@ func TestEachAnswerIsMarkedOnceAndGradesKeepUp(t *testing.T) {
 				err := s.Submit(ctx, submission(users[rival%len(users)], page), true)
 				for ; err == nil; marked.Add(1) {
 					var job Job
-					if job, err = s.Claim(ctx, time.Hour); err != nil {
+					if job, err = s.Claim(ctx, time.Hour, nil, func(*Job) {}); err != nil {
 						break
 					}
 					var moving sync.WaitGroup

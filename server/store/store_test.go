@@ -158,7 +158,7 @@ func TestOneStudentCannotFillTheQueue(t *testing.T) {
 			t.Errorf("got %+v, %v", attempts, err)
 		}
 		claim := func(want UserID) Job {
-			job, err := s.Claim(ctx, time.Hour)
+			job, err := s.Claim(ctx, time.Hour, nil, func(*Job) {})
 			if job.UserID != want {
 				t.Errorf("got %+v, %v; want user %d", job, err, want)
 			}
@@ -182,11 +182,11 @@ func TestALapsedLeaseIsTakenOverAndMarkedOnce(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *Store) {
 		ctx := t.Context()
 		check(t, s.Submit(ctx, submission(student(t, s, "a"), "e"), true))
-		lapsed, err := s.Claim(ctx, -time.Second)
+		lapsed, err := s.Claim(ctx, -time.Second, nil, func(*Job) {})
 		check(t, err)
-		held, err := s.Claim(ctx, time.Hour)
+		held, err := s.Claim(ctx, time.Hour, nil, func(*Job) {})
 		check(t, err)
-		if _, err := s.Claim(ctx, time.Hour); !errors.Is(err, ErrNotFound) {
+		if _, err := s.Claim(ctx, time.Hour, nil, func(*Job) {}); !errors.Is(err, ErrNotFound) {
 			t.Errorf("a held job was offered: %v", err)
 		}
 		marks := Marks{Score: new(7.0)}
@@ -211,7 +211,7 @@ func TestStoredGradesFollowEveryChange(t *testing.T) {
 			user := func() UserID { return rapid.SampledFrom(users).Draw(t, "user") }
 			day := func() Time { return Time{time.UnixMilli(1e12).AddDate(0, 0, rapid.IntRange(0, 4).Draw(t, "day"))} }
 			markAll := func() {
-				for job, err := s.Claim(ctx, time.Hour); err == nil; job, err = s.Claim(ctx, time.Hour) {
+				for job, err := s.Claim(ctx, time.Hour, nil, func(*Job) {}); err == nil; job, err = s.Claim(ctx, time.Hour, nil, func(*Job) {}) {
 					check(t, s.Finish(ctx, job, Marks{Score: new(float64(rapid.IntRange(0, 3).Draw(t, "score")))}))
 				}
 			}
