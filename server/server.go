@@ -127,14 +127,16 @@ func Listen(ctx context.Context, config Config) (_ *Server, err error) {
 	if err == nil {
 		err = s.openStore(ctx)
 	}
+	if err == nil {
+		if s.fleet, err = fleet.Open(ctx, config.Workers, broker.FolderIn(config.DataDir), config.Sandbox, config.Log); err != nil {
+			err = errors.Join(err, s.store.Close())
+		}
+	}
 	if err != nil {
 		if s.metricsListener != nil {
 			err = errors.Join(err, s.metricsListener.Close())
 		}
 		return nil, errors.Join(err, s.listener.Close())
-	}
-	if s.fleet, err = fleet.Open(ctx, config.Workers, broker.FolderIn(config.DataDir), config.Sandbox, config.Log); err != nil {
-		return nil, errors.Join(err, s.listener.Close(), s.store.Close())
 	}
 	s.notebooks = notebook.NewPool(s.fleet, config.Runners)
 	s.marker = newMarker(s)

@@ -45,7 +45,7 @@ func liveThrough(t *testing.T, s *Store, name string) UserID {
 		s.ChangeTerms(ctx, staff, "e", func(t *terms.Terms) error { t.CountsLast = true; return nil }),
 		s.Extend(ctx, staff, Extension{Page: "e", UserID: user, ExtraAttempts: 1}),
 		s.Submit(ctx, Submission{ClassID: 1, Page: "e", UserID: user, Received: now(), Source: name}, true)))
-	job, err := s.Claim(ctx, time.Hour)
+	job, err := s.Claim(ctx, time.Hour, nil, func(*Job) {})
 	check(t, errors.Join(err, s.Finish(ctx, job, Marks{Score: new(100.0 / 3), Report: []byte("\x00\xff" + name)}),
 		s.Review(ctx, staff, Grade{Page: "e", UserID: user, Override: new(0.0), Comment: "for " + name}, "about "+name)))
 	_, err = s.StartRegrade(ctx, 1, "e", user)
