@@ -85,6 +85,9 @@ func (s *Server) attempts(r *request, sheet *course.Sheet, student store.UserID)
 			attempt.Closed, attempt.DaysLate = view.Terms.Closed(attempt.Received), view.Terms.DaysLate(attempt.Received)
 			attempt.Penalty = view.Terms.Penalty(attempt.Received)
 		}
+		if a.State == store.Queued {
+			attempt.Absent = string(s.absentFrom(spacesOf(sheet.Exercise, a.Trial)))
+		}
 		if disclosed {
 			attempt.Former = a.Former
 		}

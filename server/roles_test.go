@@ -34,7 +34,7 @@ var whoMay = map[string]string{
 		POST ~/:kind/:slug/cells/:cell/run, POST ~/:kind/:slug/cells/:cell/help`,
 	"assistant instructor administrator": `
 		GET ~/exercises/:slug/solution, GET ~/exercises/:slug/take-home,
-		GET ~/live, POST ~/retry, GET ~/gradebook, GET ~/gradebook/export, POST ~/gradebook/preview, POST ~/gradebook/fill,
+		GET ~/live, GET ~/workers, POST ~/retry, GET ~/gradebook, GET ~/gradebook/export, POST ~/gradebook/preview, POST ~/gradebook/fill,
 		GET ~/students/:user, GET ~/students/:user/exercises/:slug, POST ~/students/:user/exercises/:slug, GET ~/log, GET ~/roster,
 		GET ~/schedule, GET ~/entries/edit, POST ~/entries, POST ~/entries/:id/remove`,
 	"instructor administrator": `

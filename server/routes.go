@@ -65,6 +65,7 @@ func (s *Server) routes() []route {
 		{"POST /delete-class", administrators, s.deleteClass},
 
 		{"GET /live", staff, s.showLive},
+		{"GET /workers", staff, s.showWorkers},
 		{"POST /retry", staff, s.retryParked},
 		{"GET /gradebook", staff, s.showGradebook},
 		{"GET /gradebook/export", staff, s.exportGradebook},

@@ -94,7 +94,7 @@ func (f Frame) Tabs() []Tab {
 func (f Frame) StaffTabs() []Tab {
 	tabs := []Tab{
 		f.tab("live", "Live", "/live"), f.tab("gradebook", "Gradebook", "/gradebook"), f.tab("schedule", "Schedule", "/schedule"),
-		f.tab("roster", "Roster", "/roster"), f.tab("log", "Log", "/log"),
+		f.tab("roster", "Roster", "/roster"), f.tab("log", "Log", "/log"), f.tab("workers", "Workers", "/workers"),
 	}
 	if f.Instructor() {
 		tabs = append(tabs, f.tab("settings", "Settings", "/settings"))

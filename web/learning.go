@@ -120,6 +120,8 @@ type Attempt struct {
 	Source   string
 	State    store.State
 	Ahead    int
+	// Absent is a space that marking needs, and that no worker has just now.
+	Absent string
 	// Failure is why marking failed. It is for staff, since it may quote the solution.
 	Failure  string
 	Report   *grader.Report

@@ -37,7 +37,7 @@ func (r Role) subjects() (publish, subscribe []string) {
 		return []string{"stride.>", "$JS.API.>", "$JS.ACK.>"}, []string{"stride.>"}
 	}
 	return []string{
-		Servers + ".*", Roster, "$JS.API.CONSUMER.INFO." + Stream + ".*", "$JS.API.CONSUMER.MSG.NEXT." + Stream + ".*", "$JS.ACK.>",
+		Servers + ".>", Roster, "$JS.API.CONSUMER.INFO." + Stream + ".*", "$JS.API.CONSUMER.MSG.NEXT." + Stream + ".*", "$JS.ACK.>",
 	}, []string{Workers + ".>"}
 }
 

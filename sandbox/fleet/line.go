@@ -5,11 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"sync"
 	"time"
 
-	"stride/runtime/omp"
 	"stride/runtime/protocol"
 	"stride/sandbox"
 )
@@ -173,26 +171,4 @@ func (l *line) run(ctx context.Context, sent order, report func(protocol.Report)
 }
 
 // machine is for a line that has a link.
-func (l *line) machine() sandbox.Machine {
-	d := l.entered.machine
-	return sandbox.Machine{
-		Machine: omp.Machine{Files: remoteFiles{l}, CPUs: d.CPUs, Cores: d.Cores}, Name: d.Name,
-		Getenv:   func(name string) string { return d.Environment[name] },
-		Compiler: func() (string, []string) { return d.Compiler, d.Flags },
-	}
-}
-
-// remoteFiles are those that describe a worker's processors. They can be read whole and listed, but not opened.
-type remoteFiles struct{ line *line }
-
-func (remoteFiles) Open(string) (fs.File, error) { return nil, errors.ErrUnsupported }
-
-func (r remoteFiles) ReadFile(name string) ([]byte, error) {
-	reply, err := r.line.call(context.Background(), order{Look: &look{File: name}}, nil)
-	return reply.Text, err
-}
-
-func (r remoteFiles) Glob(pattern string) ([]string, error) {
-	reply, err := r.line.call(context.Background(), order{Look: &look{Pattern: pattern}}, nil)
-	return reply.Names, err
-}
+func (l *line) machine() sandbox.Machine { return l.entered.machine.machine(l.link()) }

@@ -62,17 +62,7 @@ func (l lane) subject(build, link string) string {
 // request is all that the work queue holds: where to open a link.
 type request struct{ Server, Link string }
 
-// description is a worker's machine.
-type description struct {
-	Name        string
-	CPUs        []int
-	Cores       int
-	Environment map[string]string
-	Compiler    string
-	Flags       []string
-}
-
-// order is a message from server to worker. Reserve, Job and Look are answered, one at a time.
+// order is a message from server to worker. Reserve and Job are answered, one at a time.
 type order struct {
 	Reserve *sandbox.Need `json:",omitempty"`
 	// Open starts the link's runner, and Close ends it.
@@ -82,7 +72,6 @@ type order struct {
 	Job       *protocol.Job   `json:",omitempty"`
 	Limits    *sandbox.Limits `json:",omitempty"`
 	Interrupt bool            `json:",omitempty"`
-	Look      *look           `json:",omitempty"`
 }
 
 type opening struct {
@@ -90,18 +79,13 @@ type opening struct {
 	Space  protocol.Space
 }
 
-// look asks about the files that describe the worker's processors.
-type look struct{ File, Pattern string }
-
 // answer is a message from worker to server. One without a Report is the last to its order.
 type answer struct {
 	Report *protocol.Report `json:",omitempty"`
 	Result *protocol.Result `json:",omitempty"`
 	// Dead says that the link's runner can take no more jobs.
-	Dead  bool     `json:",omitempty"`
-	Text  []byte   `json:",omitempty"`
-	Names []string `json:",omitempty"`
-	// Failure is why a Reserve or a Look failed.
+	Dead bool `json:",omitempty"`
+	// Failure is why there is no other answer.
 	Failure string `json:",omitempty"`
 }
 

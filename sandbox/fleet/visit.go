@@ -2,10 +2,7 @@ package fleet
 
 import (
 	"context"
-	"io/fs"
-	"path"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -62,8 +59,6 @@ func (v *visit) serve() {
 			var runner sandbox.Handle
 			runner, unopened = w.box.Open(o.Open.Limits, o.Open.Space)
 			v.replaceRunner(runner)
-		case o.Look != nil:
-			begin(func(context.Context) answer { return o.Look.at(w.box.Machine().Files) })
 		case o.Reserve != nil:
 			begin(func(ctx context.Context) answer { return v.reserve(ctx, *o.Reserve) })
 		case o.Job != nil:
@@ -132,23 +127,4 @@ func (w *worker) tellOfExpiries() {
 			_ = w.endpoint.publish(v.link.peer, frame{kind: expiry, link: v.link.id}) // there is another at the next beat
 		}
 	}
-}
-
-// at shows a server nothing but what describes the processors.
-func (l look) at(files fs.FS) (reply answer) {
-	var err error
-	name := l.File + l.Pattern
-	switch describes := slices.Contains([]string{"proc/cpuinfo", "proc/loadavg", "proc/stat", "proc/self/stat"}, name) ||
-		strings.HasPrefix(name, "sys/devices/system/cpu/") && path.Clean(name) == name; {
-	case !describes:
-		err = fs.ErrPermission
-	case l.Pattern != "":
-		reply.Names, err = fs.Glob(files, name)
-	default:
-		reply.Text, err = fs.ReadFile(files, name)
-	}
-	if err != nil {
-		reply.Failure = err.Error()
-	}
-	return reply
 }

@@ -107,7 +107,8 @@ func newWorker(config WorkerConfig, box Box, dial dialer, log *slog.Logger) (_ *
 	if w.endpoint, err = connect(dial, broker.Workers, log); err != nil {
 		return nil, err
 	}
-	if err = w.endpoint.listen(w.greeted); err != nil {
+	_, err = w.endpoint.conn.Subscribe(w.endpoint.address+lookSuffix, func(message *nats.Msg) { show(machine.Files, message) })
+	if err = cmp.Or(err, w.endpoint.listen(w.greeted)); err != nil {
 		w.endpoint.close(err)
 		return nil, err
 	}
