@@ -36,5 +36,5 @@ func (r *request) linkTo(page string) web.Link {
 	if sheet := r.course.Sheet(page); sheet != nil {
 		return r.link(sheet)
 	}
-	return web.Link{Title: page, URL: r.url(page)}
+	return web.Link{Title: page, URL: r.url("%s", page)}
 }
