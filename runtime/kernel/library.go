@@ -106,12 +106,12 @@ func (b *builder) bitsFormulas(name string, args []*value) string {
 	}
 	return strings.ReplaceAll(map[string]string{
 		"Add":           "$0 + $1 + $2;((u128)$0 + $1 + $2) >> W",
-		"Div":           "long_division($0, $1, $2, W).quotient;long_division($0, $1, $2, W).remainder",
+		"Div":           "long_division($0, $1, $2, W);$1 - long_division($0, $1, $2, W) * $2",
 		"LeadingZeros":  "W - bit_length($0)",
 		"Len":           "bit_length($0)",
 		"Mul":           "(u128)$0 * $1 >> W;$0 * $1",
 		"OnesCount":     "ones($0)",
-		"Rem":           "long_division($0 % $2, $1, $2, W).remainder",
+		"Rem":           "$1 - long_division($0 % $2, $1, $2, W) * $2",
 		"Reverse":       "reverse($0) >> (64 - W)",
 		"ReverseBytes":  "swap_bytes($0) >> (64 - W)",
 		"RotateLeft":    "(u64)$0 << ($1 & (W - 1)) | $0 >> ((0 - (u64)$1) & (W - 1))",

@@ -188,7 +188,7 @@ func (b *builder) complexArithmetic(operator token.Token, x, y operand) operand 
 	case token.MUL:
 		return parts("product($0, $2) - product($1, $3)", "product($0, $3) + product($1, $2)")
 	case token.QUO:
-		return parts("quotient($0, $1, $2, $3).re", "quotient($0, $1, $2, $3).im")
+		return parts("quotient($0, $1, $2, $3, 0)", "quotient($0, $1, $2, $3, 1)")
 	}
 	return operand{b.arithmetic(operator, x[0], y[0]), b.arithmetic(operator, x[1], y[1])}
 }

@@ -21,10 +21,10 @@ INLINE f64 float_max(f64 x, f64 y) { return x > y ? x : y > x ? y : x == y ? f64
 INLINE f64 fraction(f64 x) { int e; return MATH(frexp)(x, &e); }
 INLINE i64 exponent(f64 x) { int e; MATH(frexp)(x, &e); return e; }
 
-// quotient is Smith's complex division, with the infinities and zeros of C99's annex G.
+// whole_quotient is Smith's complex division, with the infinities and zeros of C99's annex G.
 typedef struct { f64 re, im; } Complex;
 INLINE f64 unit_if_infinite(f64 x) { return MATH(copysign)(MATH(fabs)(x) == INF ? 1.0 : 0.0, x); }
-SHARED_HELPER Complex quotient(f64 a, f64 b, f64 c, f64 d) {
+INLINE Complex whole_quotient(f64 a, f64 b, f64 c, f64 d) {
 	bool wide = MATH(fabs)(c) >= MATH(fabs)(d);
 	f64 ratio = wide ? divide(d, c) : divide(c, d), scale = wide ? c + product(ratio, d) : d + product(ratio, c);
 	f64 ar = product(a, ratio), br = product(b, ratio);
@@ -45,13 +45,16 @@ SHARED_HELPER Complex quotient(f64 a, f64 b, f64 c, f64 d) {
 	z.re = size * (a * c + b * d), z.im = size * (b * c - a * d);
 	return z;
 }
+SHARED_HELPER f64 quotient(f64 a, f64 b, f64 c, f64 d, bool imaginary) {
+	Complex z = whole_quotient(a, b, c, d);
+	return imaginary ? z.im : z.re;
+}
 
 INLINE u64 swap_bits(u64 x, u64 low, int by) { return (x & low) << by | (x >> by & low); }
 INLINE u64 reverse(u64 x) {
 	return swap_bytes(swap_bits(swap_bits(swap_bits(x, ~0UL / 3, 1), ~0UL / 5, 2), ~0UL / 17, 4));
 }
-typedef struct { u64 quotient, remainder; } Division;
-SHARED_HELPER Division long_division(u64 high, u64 low, u64 by, int width) {
+SHARED_HELPER u64 long_division(u64 high, u64 low, u64 by, int width) {
 	u64 quotient = 0;
 	u128 rest = high;
 	while (width--) {
@@ -59,6 +62,5 @@ SHARED_HELPER Division long_division(u64 high, u64 low, u64 by, int width) {
 		quotient = quotient << 1 | (rest >= by);
 		if (rest >= by) rest -= by;
 	}
-	Division result = {quotient, (u64)rest};
-	return result;
+	return quotient;
 }

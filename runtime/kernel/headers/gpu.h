@@ -1,6 +1,7 @@
 // What a kernel needs on a GPU, as CUDA or HIP C++. Nothing polls: a kernel that hangs ends with its process.
 #define INLINE static __device__ __forceinline__
-#define SHARED_HELPER static __device__ __noinline__ // NVRTC 13.0's optimiser never ends on an inlined complex quotient
+// NVRTC 13.0's optimiser may never end on a struct that a loop carries, so such a helper is not inlined, and returns one number.
+#define SHARED_HELPER static __device__ __noinline__
 #define MATH(name) name
 #define INF f64_from(0x7ff0000000000000UL)
 #define POLL(site)
