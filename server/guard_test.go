@@ -184,3 +184,25 @@ func TestMarkupAndFormulasStayText(t *testing.T) {
 	lacks(t, shown, "<img src=x", `href="javascript:`, `src="//b.example`)
 	contains(t, s.get(classURL1+"/gradebook/export"), "\n\"'=1+1")
 }
+
+func TestGuessesCountByTheAddressThatTheProxyAdded(t *testing.T) {
+	s := startSite(t)
+	s.stop()
+	s.config.PublicURL = s.base
+	s.start()
+	guess := func(lines ...string) int {
+		request, err := http.NewRequest("POST", s.base+"/sign-in", strings.NewReader("login=a&password=b"))
+		check(t, err)
+		request.Header = http.Header{"Content-Type": {"application/x-www-form-urlencoded"}, "X-Forwarded-For": lines}
+		response, err := s.http.Do(request)
+		check(t, err)
+		check(t, response.Body.Close())
+		return response.StatusCode
+	}
+	for i := range guessLimit.Burst {
+		guess(fmt.Sprint("claimed-", i), "claimed, one")
+	}
+	if same, other := guess("one"), guess("one", "other"); same != http.StatusTooManyRequests || other != http.StatusForbidden {
+		t.Errorf("got %d and %d", same, other)
+	}
+}

@@ -71,12 +71,13 @@ func TestSigningInThroughARealProvider(t *testing.T) {
 		c.expect(http.StatusUnauthorized, "GET", "/", nil)
 	}
 	refused("unverified:enrolled@example.edu", "did not confirm")
+	refused("lookalike:\u212aim@example.edu", "did not confirm")
 	refused("stranger:stranger@example.edu", "No account is open")
 
 	for range 2 {
 		student := newClient(t, s.base)
 		contains(t, student.get("/sign-in"), "Sign in with your institution")
-		callback := student.vouch("first:Enrolled@example.edu")
+		callback := student.vouch("thin:Enrolled@example.edu")
 		contains(t, newClient(t, s.base).expect(http.StatusForbidden, "GET", callback, nil), "another browser")
 		contains(t, student.get(callback), "<h1>Your account", `value="enrolled@example.edu"`)
 		student.expect(http.StatusForbidden, "GET", callback, nil)
@@ -85,4 +86,8 @@ func TestSigningInThroughARealProvider(t *testing.T) {
 	impostor.expect(http.StatusUnauthorized, "GET", "/", nil)
 	impostor.expect(http.StatusForbidden, "POST", "/sign-in", fields("login", "enrolled@example.edu", "password", password))
 	refused("heir-to-the-address:enrolled@example.edu", "No account is open")
+
+	if _, err := auth.NewOpenID(auth.OpenIDConfig{Issuer: "http://login.example.edu"}); err == nil {
+		t.Error("a provider is trusted without encryption")
+	}
 }

@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"net"
 	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -117,4 +119,25 @@ func sameLines(t *testing.T, what, got, want string) {
 	if len(gotLines) != len(wantLines) {
 		t.Fatalf("%s: %d lines, want %d", what, len(gotLines), len(wantLines))
 	}
+}
+
+// stumblingListener fails once, as when the process has no file descriptor left.
+type stumblingListener struct {
+	net.Listener
+	stumbled bool
+}
+
+func (l *stumblingListener) Accept() (net.Conn, error) {
+	if !l.stumbled {
+		l.stumbled = true
+		return nil, syscall.EMFILE
+	}
+	return l.Listener.Accept()
+}
+
+func TestServingGoesOnAfterAConnectionCannotBeAccepted(t *testing.T) {
+	s := startSite(t)
+	s.stop()
+	s.start(func(server *Server) { server.listener = &stumblingListener{Listener: server.listener} })
+	s.get("/healthz")
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
@@ -65,6 +66,17 @@ func (r *request) absolute(path string) string {
 		return r.server.URL() + path
 	}
 	return "http://" + string(r.Request().Host()) + path
+}
+
+// clientAddress is the one that a proxy has added last, if there is a proxy. It can be forged where there is none.
+func (r *request) clientAddress() string {
+	// Some proxies add a line of their own, and Fiber reads only the first.
+	lines := r.Request().Header.PeekAll(fiber.HeaderXForwardedFor)
+	if r.server.config.PublicURL == "" || len(lines) == 0 {
+		return r.IP()
+	}
+	last := string(lines[len(lines)-1])
+	return strings.TrimSpace(last[strings.LastIndex(last, ",")+1:])
 }
 
 func (r *request) staff() bool { return r.class.Role.Staff() }

@@ -78,7 +78,7 @@ func (s *Server) sendAsset(c *fiber.Ctx) error {
 	c.Locals(routeKey{}, "GET /static/*")
 	c.Set(fiber.HeaderCacheControl, "no-cache")
 	c.Set(fiber.HeaderETag, asset.ETag)
-	if c.Get(fiber.HeaderIfNoneMatch) == asset.ETag {
+	if strings.Contains(c.Get(fiber.HeaderIfNoneMatch), asset.ETag) { // a proxy that compresses puts W/ before it
 		return c.SendStatus(fiber.StatusNotModified)
 	}
 	return c.Type(asset.Extension, "utf-8").Send(asset.Content)

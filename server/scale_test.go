@@ -1,7 +1,9 @@
 package server
 
 import (
+	"bytes"
 	"database/sql"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -76,7 +78,9 @@ func (s *site) fillClass(students int) {
 	}
 }
 
-// BenchmarkPages times pages in a class of 1,000 students, with three attempts each at 40 exercises.
+var benchClass = flag.Int("class", 1000, "the number of students for BenchmarkPages")
+
+// BenchmarkPages times pages in a large class, with three attempts each at 40 exercises, and extensions of them all for one student in 20.
 // The lesson is the built-in one with the most cells, with all their outputs.
 func BenchmarkPages(b *testing.B) {
 	builtIn, err := course.Load("")
@@ -87,26 +91,48 @@ func BenchmarkPages(b *testing.B) {
 	}
 	longest := slices.MaxFunc(builtIn.Sheets, func(a, b *course.Sheet) int { return len(a.Cells) - len(b.Cells) })
 	s := startSite(b, withCourse(b, map[string]string{"exercises/.keep": ""}), withCopiesOfYax(b, padding...))
-	s.fillClass(1000)
+	s.fillClass(*benchClass)
+	_, err = s.database().Exec(`INSERT INTO extensions SELECT 1, page, user_id, due + 1, 0 FROM assignments, members WHERE user_id % 20 = 0`)
+	check(b, err)
 	student := s.as("s1@example.edu")
 	student.runAll(longest)
-	for i := range 200 {
+	for i := range *benchClass / 2 {
 		s.as(fmt.Sprintf("s%d@example.edu", i+1)).post(classURL1+"/questions", "question", "Why?", "details", strings.Repeat("A layout. ", 30), "audience", "class")
+	}
+	timed := func(name string, once func(n int)) {
+		b.Run(name, func(b *testing.B) {
+			timeEach(b, func(n int) time.Duration {
+				start := time.Now()
+				once(n)
+				return time.Since(start)
+			})
+		})
 	}
 	pages := func(reader *client, paths string) {
 		reader.http.Transport = &http.Transport{} // a browser keeps its connection
 		for _, path := range strings.Fields(paths) {
-			b.Run(strings.ReplaceAll(strings.Trim(path, "/"), "/", "_"), func(b *testing.B) {
-				timeEach(b, func(int) time.Duration {
-					start := time.Now()
-					reader.get(classURL1 + strings.TrimSuffix(path, "/outline"))
-					return time.Since(start)
-				})
-			})
+			timed(strings.ReplaceAll(strings.Trim(path, "/"), "/", "_"), func(int) { reader.get(classURL1 + strings.TrimSuffix(path, "/outline")) })
 		}
 	}
 	pages(student, "/outline /"+longest.Page+" /exercises/yax /questions /search?q=mirror+layout /api/par")
-	pages(s.client, "/live /roster /schedule /students/2 /gradebook /gradebook/export")
+	pages(s.client, "/live /roster /schedule /students/2 /gradebook /gradebook/export /schedule/exercises/yax /log")
+	timed("save", func(n int) {
+		student.expect(http.StatusOK, "PUT", answerURL+"/draft", object{"source": fmt.Sprint(n), "version": n})
+	})
+	timed("terms", func(n int) { s.setTerms(termsURL, "attempts", fmt.Sprint(n+5)) })
+	timed("export", func(int) { student.get("/account/export") })
+	var backup bytes.Buffer
+	at := store.Location{Dir: s.config.DataDir, URL: s.config.DatabaseURL}
+	timed("backup", func(int) { backup.Reset(); check(b, store.Backup(b.Context(), at, &backup)) })
+	timed("restore", func(int) {
+		if at.Dir = b.TempDir(); at.URL != "" {
+			at.URL = cluster.NewDatabase(b)
+		}
+		check(b, store.Restore(b.Context(), at, bytes.NewReader(backup.Bytes())))
+	})
+	timed("delete", func(n int) {
+		check(b, s.server.store.DeleteUser(b.Context(), store.FirstAdministrator, store.UserID(n+3)))
+	})
 }
 
 // TestEveryBuiltInLessonInABrowser audits each exercise, and each lesson after running its cells, and makes the README's pictures.

@@ -116,7 +116,9 @@ func Listen(ctx context.Context, config Config) (_ *Server, err error) {
 		return nil, fmt.Errorf("reading the assets: %w", err)
 	}
 	if config.OpenID.Issuer != "" {
-		s.openID = auth.NewOpenID(config.OpenID)
+		if s.openID, err = auth.NewOpenID(config.OpenID); err != nil {
+			return nil, err
+		}
 	}
 	if s.listener, err = net.Listen("tcp", config.Addr); err != nil {
 		return nil, fmt.Errorf("%w; choose another HOST:PORT with --addr", err)
@@ -219,7 +221,7 @@ func (s *Server) Serve(ctx context.Context) (err error) {
 	tasks.Go(func() { s.course.Follow(life, func(state *course.State) { s.reloaded(life, state) }) })
 	tasks.Go(func() { s.serveMetrics(life) })
 	served := make(chan error, 1)
-	go func() { served <- app.Listener(s.listener) }()
+	go func() { served <- app.Listener(patientListener{s.listener, s.config.Log}) }()
 	select {
 	case err = <-served:
 	case <-ctx.Done():

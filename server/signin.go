@@ -68,11 +68,7 @@ func (s *Server) showSignIn(r *request) error {
 
 // guess takes a turn before the password is looked at, so that parallel guesses cannot slip past the limit.
 func (s *Server) guess(r *request, login, hash, password string) (bool, error) {
-	here := login + " " + r.IP()
-	// Behind a proxy everybody has its address. It adds the client's last; forging that gains only the looser limit.
-	if forwarded := r.IPs(); s.config.PublicURL != "" && len(forwarded) > 0 {
-		here = login + " " + clip(forwarded[len(forwarded)-1])
-	}
+	here := login + " " + r.clientAddress()
 	const what = "wrong passwords for this account"
 	if err := r.takeFor(here, guessLimit, what); err != nil {
 		return false, err

@@ -6,7 +6,9 @@ import (
 	"crypto/subtle"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
+	"net/url"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -30,8 +32,12 @@ type OpenID struct {
 }
 
 // NewOpenID does not reach the provider, so that a server starts and takes passwords while that is down.
-func NewOpenID(config OpenIDConfig) *OpenID {
-	return &OpenID{config: config, client: &http.Client{Timeout: 15 * time.Second}}
+func NewOpenID(config OpenIDConfig) (*OpenID, error) {
+	issuer, err := url.Parse(config.Issuer)
+	if err != nil || issuer.Scheme != "https" && issuer.Hostname() != "localhost" && !net.ParseIP(issuer.Hostname()).IsLoopback() {
+		return nil, fmt.Errorf("the OpenID provider's address %q must begin with https://, or anybody on the way could sign in as anybody", config.Issuer)
+	}
+	return &OpenID{config: config, client: &http.Client{Timeout: 15 * time.Second}}, nil
 }
 
 func (o *OpenID) discover(ctx context.Context, callback string) (*oidc.Provider, *oauth2.Config, error) {
@@ -87,31 +93,40 @@ func (o *OpenID) Finish(ctx context.Context, callback, secret, state, code strin
 	} else if token.Nonce != kept[1] {
 		return Identity{}, ErrForeignReply
 	}
-	login, err := o.login(ctx, provider, tokens, token)
-	return Identity{Subject: token.Issuer + " " + token.Subject, Login: login}, err
-}
-
-// login reads the claim from the ID token or, as the standard has it for this flow, from the UserInfo endpoint.
-func (o *OpenID) login(ctx context.Context, provider *oidc.Provider, tokens *oauth2.Token, token *oidc.IDToken) (string, error) {
 	var claims map[string]any
 	if err := token.Claims(&claims); err != nil {
-		return "", err
+		return Identity{}, err
 	}
-	if claims[o.config.Claim] == nil {
-		info, err := provider.UserInfo(ctx, oauth2.StaticTokenSource(tokens))
-		if err != nil {
-			return "", err
-		} else if info.Subject != token.Subject {
-			return "", errors.New("the provider's UserInfo is about somebody else")
-		}
-		if err := info.Claims(&claims); err != nil {
-			return "", err
-		}
+	// The library leaves these checks of the standard to its caller.
+	if party, named := claims["azp"]; token.Subject == "" || named && party != o.config.ClientID {
+		return Identity{}, errors.New("the ID token names nobody, or was issued to another client")
 	}
-	// Some providers send the truth value as a string.
-	if o.config.Claim == "email" && fmt.Sprint(claims["email_verified"]) != "true" {
-		return "", nil
+	// Google spells its own name in two ways, so the token's spelling is not used.
+	identity := Identity{Subject: o.config.Issuer + " " + token.Subject, Login: o.login(claims)}
+	if identity.Login != "" || provider.UserInfoEndpoint() == "" {
+		return identity, nil
 	}
+	// In this flow, the standard lets a provider keep any claim for its UserInfo endpoint.
+	info, err := provider.UserInfo(ctx, oauth2.StaticTokenSource(tokens))
+	if err != nil {
+		return Identity{}, err
+	} else if info.Subject != token.Subject {
+		return Identity{}, errors.New("the provider's UserInfo is about somebody else")
+	}
+	clear(claims)
+	err = info.Claims(&claims)
+	identity.Login = o.login(claims)
+	return identity, err
+}
+
+// login is empty unless one set of claims vouches for it.
+func (o *OpenID) login(claims map[string]any) string {
 	login, _ := claims[o.config.Claim].(string)
-	return login, nil
+	// Some providers send the truth value as a string.
+	unverified := o.config.Claim == "email" && fmt.Sprint(claims["email_verified"]) != "true"
+	// In lower case, the dotted I and the Kelvin sign would pass for letters of somebody else's login.
+	if unverified || strings.ContainsAny(login, "\u0130\u212a") {
+		return ""
+	}
+	return login
 }

@@ -1,4 +1,4 @@
-// Package auth proves who somebody is, by password or by OpenID Connect, and slows down those who guess.
+// Package auth proves who somebody is, by password or by OpenID Connect.
 package auth
 
 import (

@@ -19,35 +19,46 @@ type Column struct {
 	Maximum float64
 }
 
-// Columns lists all but those that say who a row is, and Canvas's totals.
+// Columns lists those that the other system would read marks from.
 func (t *Table) Columns() (columns []Column) {
+	// In any language, Moodle's worksheet has its one column of marks just before their maximum.
+	if at, worksheet := t.columns[maximum]; worksheet && at > 0 && len(t.rows) > 0 {
+		return []Column{{at - 1, t.header[at-1], parseNumber(t.get(t.rows[0], maximum))}}
+	}
 	identities := slices.Collect(maps.Values(t.columns))
-	details := strings.Fields(`id integrationid rootaccount institution department identifier status gradecanbechanged feedbackcomments
+	details := strings.Fields(`id institution department identifier status gradecanbechanged feedbackcomments
 		lastmodifiedsubmission lastmodifiedgrade lastdownloadedfromthiscourse lastaccess availability`)
+	// Canvas ends an assignment's heading with its number; its other columns are totals and notes.
+	assignment := regexp.MustCompile(`\(\d+\)\s*$`)
+	// Moodle can export a mark in these forms too, but would import a number from them as points, or as a comment.
+	otherForm := regexp.MustCompile(`\((Feedback|Percentage|Letter)\)\s*$`)
 	for i, heading := range t.header {
-		if !slices.Contains(identities, i) && !slices.Contains(details, plain(heading)) && t.points.at(i) != "(read only)" && heading != "" {
-			columns = append(columns, Column{i, heading, t.maximum(i)})
+		switch {
+		case heading == "", slices.Contains(identities, i), slices.Contains(details, plain(heading)), otherForm.MatchString(heading):
+		case !t.fromCanvas():
+			_, points, _ := strings.Cut(heading, "[Total Pts: ") // as Blackboard has it
+			points, _, _ = strings.Cut(points, " ")
+			columns = append(columns, Column{i, heading, parseGroupedNumber(points)})
+		case assignment.MatchString(heading) && !strings.HasPrefix(t.points.at(i), "("):
+			columns = append(columns, Column{i, heading, parseGroupedNumber(t.points.at(i))})
 		}
 	}
 	return columns
 }
 
-// maximum reads Canvas's row of points, the column of Moodle's worksheet, or Blackboard's heading.
-func (t *Table) maximum(column int) float64 {
-	text := t.points.at(column)
-	if len(t.rows) > 0 && plain(t.header[column]) == "grade" {
-		text = cmp.Or(text, t.get(t.rows[0], maximum))
-	}
-	if _, rest, found := strings.Cut(t.header[column], "[Total Pts: "); found {
-		text, _, _ = strings.Cut(rest, " ")
-	}
-	// Marks have two decimals at most, so a separator before three digits groups thousands.
+// parseNumber reads one with a decimal point or comma. Anything else is 0.
+func parseNumber(text string) float64 {
+	number, _ := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+	return number
+}
+
+// parseGroupedNumber is for numbers with two decimals at most, in which a separator before three digits groups thousands.
+func parseGroupedNumber(text string) float64 {
 	whole, fraction := text, ""
 	if at := strings.LastIndexAny(text, ".,"); at >= 0 && len(text)-at <= 3 {
 		whole, fraction = text[:at], text[at+1:]
 	}
-	number, _ := strconv.ParseFloat(strings.NewReplacer(".", "", ",", "", " ", "").Replace(whole)+"."+fraction, 64)
-	return number
+	return parseNumber(strings.NewReplacer(".", "", ",", "", " ", "", "'", "").Replace(whole) + "." + fraction)
 }
 
 // Match says which of people each row is, or -1. It goes by e-mail address, then user name, then student ID,
@@ -124,10 +135,14 @@ func (t *Table) Fill(people []Person, marks []Marks) ([]byte, error) {
 
 // decimalMark follows the file's own numbers.
 func (t *Table) decimalMark() string {
-	number := regexp.MustCompile(`^\d+([.,])\d\d$`)
+	// Only in a worksheet's maximum are three digits known to be decimals.
+	if len(t.rows) > 0 && strings.Contains(t.get(t.rows[0], maximum), ",") {
+		return ","
+	}
+	number := regexp.MustCompile(`^\d+(?:[., ']\d{3})*([.,])\d\d$`)
 	for _, r := range append([]row{t.points}, t.rows...) {
-		for _, cell := range r.cells {
-			if found := number.FindStringSubmatch(cell); found != nil {
+		for column := range r.cells {
+			if found := number.FindStringSubmatch(r.at(column)); found != nil {
 				return found[1]
 			}
 		}

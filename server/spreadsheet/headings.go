@@ -36,7 +36,7 @@ func (f field) headings() []string {
 		lastName:     "lastname surname familyname last nachname nomdefamille nom apellidos",
 		section:      "section group groups gruppe gruppen groupe",
 		role:         "role rolle rôle",
-		maximum:      "maximumgrade",
+		maximum:      "maximumgrade bestwertung notemaximale calificaciónmáxima",
 	}[f])
 }
 

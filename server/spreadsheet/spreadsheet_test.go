@@ -41,23 +41,24 @@ func TestRostersImportAlike(t *testing.T) {
 	want := []Person{{Login: "zoe@example.edu", Name: "Zoë Müller", StudentID: "007"}, {Login: "al@example.edu", Name: "Al O'Hara", StudentID: "008"}}
 	swap := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
 	for name, file := range map[string]string{
-		"clean":             clean,
-		"BOM and CRLF":      "\uFEFF" + swap("\n", "\r\n"),
-		"CR":                swap("\n", "\r"),
-		"no final newline":  strings.TrimSpace(clean),
-		"UTF-16 with tabs":  encode(t, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), swap(",", "\t", "\n", "\r\n")),
-		"UTF-16 big-endian": encode(t, unicode.UTF16(unicode.BigEndian, unicode.UseBOM), clean),
-		"Windows-1252":      encode(t, charmap.Windows1252, clean),
-		"semicolons":        "sep=;\n" + swap(",", ";"),
-		"case":              swap("Name", "NAME", "Email", "e-mail", "Student ID", "student_id", "zoe@", "Zoe@"),
-		"spaces":            swap(",", " ,\u00a0"),
-		"blank rows":        "\n,,\n" + swap("\n", "\n\n,,\n"),
-		"title lines":       "Parallel programming, spring\nExported today,,\n\n" + clean,
-		"empty columns":     swap("\n", ",,\n"),
-		"repeated headings": swap("Al O", "Name,Email,Student ID\nAl O"),
-		"order":             "ID number,Email address,Surname,First name\n007,zoe@example.edu,Müller,Zoë\n008,al@example.edu,O'Hara,Al",
-		"translated":        "Vorname;Name;Matrikelnummer;Elektronische Post\nZoë;Müller;007;zoe@example.edu\nAl;O'Hara;008;al@example.edu",
-		"Canvas":            canvas,
+		"clean":                    clean,
+		"BOM and CRLF":             "\uFEFF" + swap("\n", "\r\n"),
+		"CR":                       swap("\n", "\r"),
+		"no final newline":         strings.TrimSpace(clean),
+		"UTF-16 with tabs":         encode(t, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), swap(",", "\t", "\n", "\r\n")),
+		"UTF-16 big-endian":        encode(t, unicode.UTF16(unicode.BigEndian, unicode.UseBOM), clean),
+		"Windows-1252":             encode(t, charmap.Windows1252, clean),
+		"semicolons":               "sep=;\n" + swap(",", ";"),
+		"case":                     swap("Name", "NAME", "Email", "e-mail", "Student ID", "student_id", "zoe@", "Zoe@"),
+		"spaces":                   swap(",", " ,\u00a0"),
+		"blank rows":               "\n,,\n" + swap("\n", "\n\n,,\n"),
+		"title lines":              "Parallel programming, spring\nExported today,,\n\n" + clean,
+		"empty columns":            swap("\n", ",,\n"),
+		"repeated headings":        swap("Al O", "Name,Email,Student ID\nAl O"),
+		"order":                    "ID number,Email address,Surname,First name\n007,zoe@example.edu,Müller,Zoë\n008,al@example.edu,O'Hara,Al",
+		"translated":               "Vorname;Name;Matrikelnummer;Elektronische Post\nZoë;Müller;007;zoe@example.edu\nAl;O'Hara;008;al@example.edu",
+		"Canvas":                   canvas,
+		"Canvas, with names apart": strings.NewReplacer("Student,ID", "LastName,FirstName,ID", `"`, "", "\n,", "\n,,", "Possible", "Possible,").Replace(canvas),
 	} {
 		people, problems, err := roster(file)
 		for i := range people {
@@ -104,7 +105,15 @@ func TestFillChangesOnlyTheMarks(t *testing.T) {
 	const moodle = "First name,Surname,ID number,Institution,Email address,Assignment: yax (Real)\nAl,O,,,al@example.edu,%s\n\nX,Y,,,x@example.edu,-"
 	const worksheet = "Identifier,Full name,Email address,Status,Grade,Maximum Grade\nParticipant 1,Al O,al@example.edu,,%s,50.00\n"
 	const blackboard = "Username\tStudent ID\tyax [Total Pts: 20 Score] |66\r\nz\t007\t%s\r\n"
+	const translated = "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung\nTeilnehmer/in1,Al O,al@example.edu,,%s,\"50,000\"\n"
+	const forms = "Email address,Assignment: yax (Real),Assignment: yax (Percentage),Assignment: yax (Feedback)\nal@example.edu,%s,-,\n"
+	// The second row's ID is Canvas's own, and only looks like a student's.
+	const french = "Student,ID,SIS Login ID,Section,Notes,yax (31),Current Score (2027)\n    Points Possible,,,,,\"1 000,00\",(lecture seule)\n" +
+		"Al,1,al@example.edu,,,%s,\nStranger,007,stranger,,,,\n"
 	for file, want := range map[string]string{
+		fmt.Sprintf(translated, ""):       fmt.Sprintf(translated, `"40,00"`),
+		fmt.Sprintf(forms, "-"):           fmt.Sprintf(forms, "80.00"),
+		fmt.Sprintf(french, ""):           fmt.Sprintf(french, `"800,00"`),
 		canvas:                            filled,
 		"\uFEFF" + german.Replace(canvas): "\uFEFF" + german.Replace(filled),
 		fmt.Sprintf(moodle, "-"):          fmt.Sprintf(moodle, "80.00"),

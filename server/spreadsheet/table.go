@@ -153,9 +153,10 @@ func isListOfAddresses(text string) bool {
 	return len(lines) > 0 && !slices.ContainsFunc(lines, func(line string) bool { return !isAddress(line) })
 }
 
+func (t *Table) fromCanvas() bool { return t.points.cells != nil }
+
 // dropRowsOfNobody leaves out repeated headings, and Canvas's rows of points, of posting policies and of its test student.
 func (t *Table) dropRowsOfNobody() {
-	_, canvas := t.columns[sortableName]
 	t.rows = slices.DeleteFunc(t.rows, func(r row) bool {
 		if strings.EqualFold(r.at(0), "Points Possible") {
 			t.points = r
@@ -165,8 +166,13 @@ func (t *Table) dropRowsOfNobody() {
 		for f := range t.columns {
 			anonymous = anonymous && t.get(r, f) == ""
 		}
-		return anonymous || slices.Equal(r.cells, t.header) || canvas && t.get(r, sortableName) == "Student, Test"
+		tester := t.get(r, sortableName) == "Student, Test" || t.fromCanvas() && t.get(r, lastName) == "Student" && t.get(r, firstName) == "Test"
+		return anonymous || tester || slices.Equal(r.cells, t.header)
 	})
+	// That is Canvas's own number for a user, and may well be somebody else's student ID.
+	if at, found := t.columns[studentID]; found && t.fromCanvas() && plain(t.header[at]) == "id" {
+		delete(t.columns, studentID)
+	}
 }
 
 // Text makes a cell that a spreadsheet will show and not run, whatever a user typed.

@@ -33,8 +33,8 @@ func connectSQLite(dir string) (*Store, error) {
 	if err := createPrivately(path); err != nil {
 		return nil, fmt.Errorf("preparing the data folder: %w", err)
 	}
-	// Only fullfsync reaches the disk on macOS.
-	return openSQLite(path, "journal_mode(WAL)", "synchronous(FULL)", "fullfsync(ON)")
+	// Only fullfsync reaches the disk on macOS. The log grows during a backup, and would otherwise keep that size.
+	return openSQLite(path, "journal_mode(WAL)", "synchronous(FULL)", "fullfsync(ON)", "journal_size_limit(67108864)")
 }
 
 // lockFolder keeps out other servers, until the lock is closed or its process ends.

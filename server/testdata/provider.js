@@ -1,5 +1,6 @@
 // An OpenID provider on loopback, for the test of signing in. It prints its issuer, and ends when its input does.
 // A login is NAME:EMAIL, and the address is verified unless the name is "unverified".
+// For the name "thin", only the UserInfo endpoint says that it is.
 
 import { createServer } from "node:http";
 import process from "node:process";
@@ -10,10 +11,12 @@ const server = createServer().listen(0, "127.0.0.1", () => {
   const provider = new Provider(issuer, {
     clients: [{ client_id: "stride", client_secret: "a secret", redirect_uris: [process.argv[2]] }],
     claims: { email: ["email", "email_verified"] },
+    conformIdTokenClaims: false,
     pkce: { required: () => true },
     findAccount: (_, accountId) => {
       const [name, email] = accountId.split(":");
-      return { accountId, claims: () => ({ sub: accountId, email, email_verified: name !== "unverified" }) };
+      const verified = (use) => (name === "thin" && use === "id_token" ? undefined : name !== "unverified");
+      return { accountId, claims: (use) => ({ sub: accountId, email, email_verified: verified(use) }) };
     },
   });
   server.on("request", provider.callback());
