@@ -140,6 +140,5 @@ func (s *Server) enterClass(r *request, id store.ClassID) error {
 	if r.class = class; class.Role.Staff() && r.cookie(studentViewCookie) == fmt.Sprint(id) {
 		r.class.Role, r.studentView = store.Student, true
 	}
-	r.schedule, err = s.store.Schedule(r.ctx, class.ID)
-	return err
+	return r.scheduleFor(r.user.ID)
 }

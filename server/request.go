@@ -32,7 +32,8 @@ type request struct {
 	csrf string
 
 	// The rest is for routes within a class.
-	class       store.Membership
+	class store.Membership
+	// schedule has only the reader's own extensions, until scheduleFor replaces it.
 	schedule    store.Schedule
 	studentView bool
 }
@@ -77,6 +78,12 @@ func (r *request) clientAddress() string {
 	}
 	last := string(lines[len(lines)-1])
 	return strings.TrimSpace(last[strings.LastIndex(last, ",")+1:])
+}
+
+// scheduleFor reads the terms again, with a student's extensions, or everybody's if that is 0.
+func (r *request) scheduleFor(student store.UserID) (err error) {
+	r.schedule, err = r.server.store.Schedule(r.ctx, r.class.ID, student)
+	return err
 }
 
 func (r *request) staff() bool { return r.class.Role.Staff() }

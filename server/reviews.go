@@ -7,8 +7,13 @@ import (
 
 const logPage = 100
 
+// student finds the member that a request's address names, and their terms.
 func (s *Server) student(r *request) (store.Member, error) {
-	return s.store.Member(r.ctx, r.class.ID, store.UserID(r.id("user")))
+	member, err := s.store.Member(r.ctx, r.class.ID, store.UserID(r.id("user")))
+	if err != nil {
+		return member, err
+	}
+	return member, r.scheduleFor(member.UserID)
 }
 
 // changes reads a page of the log, with titles in place of addresses.

@@ -231,6 +231,9 @@ func TestHiddenChecksAndSolutionsWaitForEveryDeadline(t *testing.T) {
 	s.post(termsURL+"/extensions", "student", extended.id, "deadline", "2099-01-01T00:00")
 	student.expect(http.StatusForbidden, "GET", exerciseURL+"/solution", nil)
 	lacks(t, student.get(exerciseURL), secrets...)
+	for _, page := range []string{termsURL, classURL1 + "/students/" + extended.id, classURL1 + "/students/" + extended.id + "/exercises/yax"} {
+		contains(t, s.get(page), "2099-01-01")
+	}
 
 	s.post(termsURL+"/extensions", "student", extended.id)
 	contains(t, student.get(exerciseURL), secrets...)

@@ -96,7 +96,7 @@ func BenchmarkPages(b *testing.B) {
 	check(b, err)
 	student := s.as("s1@example.edu")
 	student.runAll(longest)
-	for i := range *benchClass / 2 {
+	for i := range *benchClass / 5 {
 		s.as(fmt.Sprintf("s%d@example.edu", i+1)).post(classURL1+"/questions", "question", "Why?", "details", strings.Repeat("A layout. ", 30), "audience", "class")
 	}
 	timed := func(name string, once func(n int)) {

@@ -21,11 +21,16 @@ func (r *request) assignment(sheet *course.Sheet) web.Assignment {
 	return web.Assignment{
 		Link: r.link(sheet), Page: sheet.Page, Terms: r.schedule.Terms(sheet.Page),
 		Exercise: sheet.Exercise != nil, Under: r.sees(sheet.Parent), Open: r.released(sheet),
-		Extensions: slices.SortedFunc(maps.Values(r.schedule.Extensions(sheet.Page)), func(a, b store.Extension) int { return cmp.Compare(a.Name, b.Name) }),
+		Extensions: slices.SortedFunc(maps.Values(r.schedule.Extensions(sheet.Page)), func(a, b store.Extension) int {
+			return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.UserID, b.UserID))
+		}),
 	}
 }
 
 func (s *Server) showSchedule(r *request) error {
+	if err := r.scheduleFor(0); err != nil {
+		return err
+	}
 	page := web.Schedule{Frame: r.frame("schedule", "Schedule")}
 	for _, sheet := range r.course.Sheets {
 		if r.sees(sheet) {
@@ -46,6 +51,9 @@ func (r *request) scheduled() (*course.Sheet, error) {
 
 func (s *Server) showTerms(r *request) error {
 	sheet, err := r.scheduled()
+	if err == nil {
+		err = r.scheduleFor(0)
+	}
 	if err != nil {
 		return err
 	}

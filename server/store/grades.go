@@ -30,15 +30,19 @@ func (g Grade) Final() *float64 {
 
 // updateGrades works out the grades on a page afresh: one user's, or everybody's if user is 0.
 func updateGrades(c conn, class ClassID, page string, user UserID) error {
-	schedule, err := schedule(c, class)
+	schedule, err := schedule(c, class, user)
 	if err != nil {
 		return err
 	}
-	query, args := selectScores+` AND s.page = $2`, []any{class, page}
+	which, args := ` AND s.page = $2`, []any{class, page}
 	if user != 0 {
-		query, args = query+` AND s.user_id = $3`, append(args, user)
+		which, args = which+` AND s.user_id = $3`, append(args, user)
 	}
-	scores, err := all[Score](c, query+` ORDER BY s.received, s.id`, args...)
+	stored, err := keyed(c, func(g Grade) UserID { return g.UserID }, selectGrades+which, args...)
+	if err != nil {
+		return err
+	}
+	scores, err := all[Score](c, selectScores+which+` ORDER BY s.received, s.id`, args...)
 	if err != nil {
 		return err
 	}
@@ -48,6 +52,9 @@ func updateGrades(c conn, class ClassID, page string, user UserID) error {
 	}
 	for user, theirs := range attempts {
 		grade := schedule.TermsFor(page, user).Grade(theirs)
+		if old, found := stored[user]; found && points(old.Score) == points(grade.Score) && old.Late == grade.Late && old.Pending == grade.Pending {
+			continue
+		}
 		if err := c.exec(`
 			INSERT INTO grades (class_id, page, user_id, score, late, pending) VALUES ($1, $2, $3, $4, $5, $6)
 			ON CONFLICT (class_id, page, user_id) DO UPDATE SET score = excluded.score, late = excluded.late, pending = excluded.pending`,
@@ -58,7 +65,7 @@ func updateGrades(c conn, class ClassID, page string, user UserID) error {
 	return nil
 }
 
-const selectGrades = `SELECT page, user_id, score, override, late, pending, comment FROM grades WHERE class_id = $1`
+const selectGrades = `SELECT page, user_id, score, override, late, pending, comment FROM grades s WHERE class_id = $1`
 
 // Grades returns one student's grades by page.
 func (s *Store) Grades(ctx context.Context, class ClassID, user UserID) (map[string]Grade, error) {

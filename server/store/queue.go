@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 )
 
@@ -124,10 +123,9 @@ func (s *Store) Finish(ctx context.Context, job Job, marks Marks) error {
 
 // Fail gives a job back, to be tried again after a pause, or parked. It is no longer pinned to a version, which may be at fault.
 func (s *Store) Fail(ctx context.Context, job Job, cause error, pause time.Duration) error {
-	failure := strings.ToValidUTF8(strings.ReplaceAll(cause.Error(), "\x00", ""), "\uFFFD")
 	return s.writeJob(ctx, job, func(c conn) error {
 		return settle(c, job, `failures = failures + 1, failure = $3, not_before = $4, version = '', losses = $6,
-			state = CASE WHEN failures + 1 < $5 THEN 'queued' ELSE 'parked' END`, failure, Time{time.Now().Add(pause)}, maxFailures, job.Losses)
+			state = CASE WHEN failures + 1 < $5 THEN 'queued' ELSE 'parked' END`, cause.Error(), Time{time.Now().Add(pause)}, maxFailures, job.Losses)
 	})
 }
 

@@ -106,7 +106,7 @@ func preview(c conn, class ClassID, id int64) (p Preview, err error) {
 	if p.Regrade, err = one[Regrade](c, `SELECT * FROM regrades WHERE class_id = $1 AND id = $2`, class, id); err != nil || p.Outcome != "" {
 		return p, err
 	}
-	schedule, err := schedule(c, class)
+	schedule, err := schedule(c, class, 0)
 	if err != nil {
 		return p, err
 	}

@@ -25,6 +25,8 @@ type assignment struct {
 	Attempts               int
 	CountsLast             bool
 	HiddenChecks, Solution terms.Disclosure
+	// LatestDue is that of the longest extension.
+	LatestDue Time
 }
 
 // Extension is one student's own deadline, extra attempts, or both.
@@ -36,22 +38,27 @@ type Extension struct {
 	ExtraAttempts int
 }
 
-// Schedule reads a class's terms.
-func (s *Store) Schedule(ctx context.Context, class ClassID) (Schedule, error) {
-	return schedule(s.read(ctx), class)
+// Schedule reads a class's terms, with one user's extensions, or everybody's if user is 0.
+func (s *Store) Schedule(ctx context.Context, class ClassID, user UserID) (Schedule, error) {
+	return schedule(s.read(ctx), class, user)
 }
 
-func schedule(c conn, class ClassID) (s Schedule, err error) {
+func schedule(c conn, class ClassID, user UserID) (s Schedule, err error) {
 	if s.workshop, err = one[bool](c, `SELECT workshop FROM classes WHERE id = $1`, class); err != nil {
 		return s, err
 	}
-	s.assignments, err = keyed(c, func(a assignment) string { return a.Page }, `SELECT * FROM assignments WHERE class_id = $1`, class)
+	const granted = ` FROM extensions e JOIN members m ON m.class_id = e.class_id AND m.user_id = e.user_id WHERE e.class_id = $1`
+	s.assignments, err = keyed(c, func(a assignment) string { return a.Page }, `
+		SELECT a.*, (SELECT e.due`+granted+` AND e.page = a.page AND e.due IS NOT NULL ORDER BY e.due DESC LIMIT 1) AS latest_due
+		FROM assignments a WHERE a.class_id = $1`, class)
 	if err != nil {
 		return s, err
 	}
-	extensions, err := all[Extension](c, `
-		SELECT e.page, e.user_id, e.due, e.extra_attempts, m.name
-		FROM extensions e JOIN members m ON m.class_id = e.class_id AND m.user_id = e.user_id WHERE e.class_id = $1`, class)
+	query, args := `SELECT e.page, e.user_id, e.due, e.extra_attempts, m.name`+granted, []any{class}
+	if user != 0 {
+		query, args = query+` AND e.user_id = $2`, append(args, user)
+	}
+	extensions, err := all[Extension](c, query, args...)
 	s.extensions = map[string]map[UserID]Extension{}
 	for _, extension := range extensions {
 		if s.extensions[extension.Page] == nil {
@@ -88,20 +95,14 @@ func (s Schedule) Extensions(page string) map[UserID]Extension { return s.extens
 
 // Disclosed says whether a student may now see a page's hidden checks, and its solution.
 func (s Schedule) Disclosed(page string, user UserID) (hiddenChecks, solution bool) {
-	var latest Time
-	for _, extension := range s.extensions[page] {
-		if extension.Due.After(latest.Time) {
-			latest = extension.Due
-		}
-	}
-	own, at := s.TermsFor(page, user), now().Time
-	return own.Discloses(own.HiddenChecks, latest.Time, at), own.Discloses(own.Solution, latest.Time, at)
+	own, latest, at := s.TermsFor(page, user), s.assignments[page].LatestDue.Time, now().Time
+	return own.Discloses(own.HiddenChecks, latest, at), own.Discloses(own.Solution, latest, at)
 }
 
 // ChangeTerms edits a page's terms for the whole class, and brings its grades into line.
 func (s *Store) ChangeTerms(ctx context.Context, by Author, page string, edit func(*terms.Terms) error) error {
 	return s.write(ctx, func(c conn) error {
-		before, err := schedule(c, by.Class)
+		before, err := schedule(c, by.Class, by.User)
 		if err != nil {
 			return err
 		}

@@ -246,7 +246,7 @@ func TestStoredGradesFollowEveryChange(t *testing.T) {
 }
 
 func compareGrade(t failer, s *Store, page string, user UserID) {
-	schedule, err := s.Schedule(t.Context(), 1)
+	schedule, err := s.Schedule(t.Context(), 1, 0)
 	check(t, err)
 	scores, err := s.Scores(t.Context(), 1, user)
 	check(t, err)

@@ -61,7 +61,7 @@ func (s *Store) Submit(ctx context.Context, sub Submission, capped bool) error {
 		if err != nil || earlier.Repeats > 0 {
 			return err
 		}
-		schedule, err := schedule(c, sub.ClassID)
+		schedule, err := schedule(c, sub.ClassID, sub.UserID)
 		if err != nil {
 			return err
 		}

@@ -88,6 +88,8 @@ CREATE TABLE extensions (
     extra_attempts INTEGER NOT NULL,
     PRIMARY KEY (class_id, page, user_id)
 );
+CREATE INDEX extensions_by_user ON extensions (user_id, class_id);
+CREATE INDEX extensions_by_due ON extensions (class_id, page, due);
 
 CREATE TABLE drafts (
     user_id   BIGINT NOT NULL REFERENCES users (id),
