@@ -1,4 +1,4 @@
-# Stride's images. docs/docker.md says how to run them.
+# Stride's images. docs/deploying.md says how to run them.
 #
 #   docker build --target server      --tag stride-server .
 #   docker build --target cpu-worker  --tag stride-cpu-worker .
@@ -25,37 +25,39 @@ COPY . .
 COPY --from=editor /src/web/static/bundle web/static/bundle
 RUN CGO_ENABLED=0 go build -trimpath -o /stride .
 
-# The workers are what --sandbox container runs programs in. They need no C
-# compiler, since the supervisor runs that, and they must hold nothing private.
+# A worker's image runs `stride worker`, and is also what --sandbox container runs programs in, so it must hold nothing private.
 FROM ${DEBIAN_IMAGE} AS cpu-worker
+RUN apt-get update -qq \
+	&& DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends gcc ca-certificates >/dev/null \
+	&& rm -rf /var/lib/apt/lists/* \
+	&& install -d -o 10001 -g 10001 -m 700 /data
 COPY --from=build /stride /usr/local/bin/stride
-USER 65534:65534
+USER 10001:10001
+ENV XDG_CACHE_HOME=/tmp/cache
 ENTRYPOINT ["/usr/local/bin/stride"]
 CMD ["doctor"]
 
 FROM ${CUDA_IMAGE} AS cuda-worker
-COPY --from=build /stride /usr/local/bin/stride
-USER 65534:65534
-ENTRYPOINT ["/usr/local/bin/stride"]
-CMD ["doctor"]
-
-FROM ${HIP_IMAGE} AS hip-worker
-COPY --from=build /stride /usr/local/bin/stride
-USER 65534:65534
-ENTRYPOINT ["/usr/local/bin/stride"]
-CMD ["doctor"]
-
-FROM ${DEBIAN_IMAGE} AS server
 RUN apt-get update -qq \
-	&& DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends gcc ca-certificates >/dev/null \
-	&& rm -rf /var/lib/apt/lists/* \
-	&& useradd --uid 10001 --create-home stride \
-	&& install -d -o stride -g stride -m 700 /data
+	&& DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends gcc >/dev/null \
+	&& rm -rf /var/lib/apt/lists/*
 COPY --from=build /stride /usr/local/bin/stride
 USER 10001:10001
+ENV XDG_CACHE_HOME=/tmp/cache
+ENTRYPOINT ["/usr/local/bin/stride"]
+CMD ["doctor"]
+
+# This base has gcc already.
+FROM ${HIP_IMAGE} AS hip-worker
+COPY --from=build /stride /usr/local/bin/stride
+USER 10001:10001
+ENV XDG_CACHE_HOME=/tmp/cache
+ENTRYPOINT ["/usr/local/bin/stride"]
+CMD ["doctor"]
+
+FROM cpu-worker AS server
 # So that saved work is in the volume, whatever flags `serve` is given.
 ENV XDG_DATA_HOME=/data
 VOLUME /data
 EXPOSE 8080
-ENTRYPOINT ["/usr/local/bin/stride"]
 CMD ["serve", "--addr", "0.0.0.0:8080"]
