@@ -6,9 +6,7 @@ import (
 	"errors"
 	"io"
 	"runtime"
-	"runtime/debug"
 	"sync"
-	"time"
 
 	"stride/runtime/backend"
 	"stride/runtime/editor"
@@ -60,7 +58,8 @@ func Serve(in io.Reader, out io.Writer) error {
 		readErr = r.listen(protocol.NewReceiver[protocol.Command](in), jobs)
 		r.machine.Stop(protocol.Stop{Verdict: protocol.Interrupted, Message: "the supervisor has gone"})
 	}()
-	for job := <-jobs; job != nil; job = awaitNext(jobs) {
+	var rest resting
+	for job := <-jobs; job != nil; job = rest.until(jobs) {
 		result := r.run(job)
 		if err := r.reports.send(protocol.Report{Result: &result}); err != nil || r.card.lost() {
 			return err
@@ -70,20 +69,6 @@ func Serve(in io.Reader, out io.Writer) error {
 		return nil
 	}
 	return readErr
-}
-
-// restTime is how long a runner waits for its next job before it gives its spare memory back.
-const restTime = 3 * time.Second
-
-// awaitNext returns nil when there are no more jobs.
-func awaitNext(jobs <-chan *protocol.Job) *protocol.Job {
-	select {
-	case job := <-jobs:
-		return job
-	case <-time.After(restTime):
-		debug.FreeOSMemory()
-		return <-jobs
-	}
 }
 
 func (r *runner) listen(commands *protocol.Receiver[protocol.Command], jobs chan<- *protocol.Job) error {

@@ -1,0 +1,32 @@
+package runner
+
+import (
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+
+	"stride/runtime/protocol"
+)
+
+// A runner that has had no job for restTime gives its spare memory back, if it may have made worthFreeing bytes of garbage.
+const (
+	restTime     = 3 * time.Second
+	worthFreeing = 3 << 20
+)
+
+type resting struct{ allocated uint64 } // in all, when memory was last given back
+
+// until returns the next job, or nil when there are no more.
+func (r *resting) until(jobs <-chan *protocol.Job) *protocol.Job {
+	select {
+	case job := <-jobs:
+		return job
+	case <-time.After(restTime):
+	}
+	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	if metrics.Read(sample); sample[0].Value.Uint64()-r.allocated > worthFreeing {
+		r.allocated = sample[0].Value.Uint64()
+		debug.FreeOSMemory()
+	}
+	return <-jobs
+}
