@@ -3,12 +3,14 @@ package cli_test
 import (
 	"bytes"
 	"errors"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
 	"testing"
 
+	nats "github.com/nats-io/nats-server/v2/server"
 	"github.com/rogpeppe/go-internal/testscript"
 	"golang.org/x/text/encoding/unicode"
 
@@ -20,7 +22,22 @@ import (
 
 func TestMain(m *testing.M) {
 	sandbox.ServeIfChild(runner.Serve)
-	testscript.Main(m, map[string]func(){"stride": func() { os.Exit(cli.Main(os.Args[1:])) }})
+	testscript.Main(m, map[string]func(){"stride": func() { os.Exit(cli.Main(os.Args[1:])) }, "nats-server": serveNATS})
+}
+
+// serveNATS is the program of that name, which is little more than these calls.
+func serveNATS() {
+	options, err := nats.ConfigureOptions(flag.NewFlagSet("nats-server", flag.ExitOnError), os.Args[1:], nil, nil, nil)
+	if err != nil {
+		panic(err)
+	}
+	broker, err := nats.NewServer(options)
+	if err != nil {
+		panic(err)
+	}
+	broker.ConfigureLogger()
+	broker.Start()
+	broker.WaitForShutdown()
 }
 
 func TestScripts(t *testing.T) {
