@@ -84,6 +84,7 @@ func Open(ctx context.Context, config Config, folder broker.Folder, box Box, log
 	if f.own, err = newWorker(WorkerConfig{build: config.build}, box, dial, log); err != nil {
 		return nil, err
 	}
+	f.own.joined.Do(func() {})                            // which is no news
 	f.roster.note(f.own.endpoint.address, f.own.status()) // so that the first page need not wait for a beat
 	f.tasks.Go(func() { _ = f.own.work(life) })           // its server cannot refuse it
 	return f, nil

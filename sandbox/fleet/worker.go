@@ -57,8 +57,9 @@ type worker struct {
 	machine  description
 	cpu      string
 	// exams is held in part by each exam, and whole by a site that is to be alone.
-	exams *semaphore.Weighted
-	tasks sync.WaitGroup
+	exams  *semaphore.Weighted
+	tasks  sync.WaitGroup
+	joined sync.Once
 
 	mu             sync.Mutex
 	changed        chan struct{} // closed and replaced when there may be more room
@@ -80,7 +81,7 @@ func Work(ctx context.Context, config WorkerConfig, remote broker.Remote, box Bo
 	if err != nil {
 		return err
 	}
-	log.Info("working", "name", w.machine.Name, "spaces", w.spaces, "cores", w.machine.Cores, "compiler", w.machine.Compiler)
+	log.Info("looking for a server", "broker", remote.URL)
 	if err = w.work(ctx); errors.Is(err, nats.ErrAuthorization) || errors.Is(err, nats.ErrAuthRevoked) {
 		return remote.Refused()
 	}
@@ -146,6 +147,9 @@ func (w *worker) greeted(f frame, _ string) bool {
 	}
 	w.update(func() {
 		if w.stranger = server.Build; server.Build == w.config.build {
+			w.joined.Do(func() {
+				w.log.Info("joined", "name", w.machine.Name, "spaces", w.spaces, "cores", w.machine.Cores, "compiler", w.machine.Compiler)
+			})
 			w.rivals, w.stranger, w.refusals = server.Rivals, "", 0
 		}
 	})
