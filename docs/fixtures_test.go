@@ -30,12 +30,14 @@ var placeholders = strings.NewReplacer(
 	"https://login.example.edu", "https://127.0.0.1:1",
 	"=…", "=secret",
 	"yax.json grader/sweep/programs/yax.go", "yax.json grader/sweep/programs/yax.go --size rows=64,4096 --repeats 1",
+	"0.0.0.0:4222", "127.0.0.1:14222", "tls://stride.example.edu:4222", "tls://127.0.0.1:14222",
 	"m=100000", "m=1000",
 )
 
 // runElsewhere are the commands that a script runs, since they need root, an engine or minutes.
 var runElsewhere = []struct{ command, script, as string }{
 	{"go test ./...", ".ci/run", "go test ./..."},
+	{"go test ./cli -run Kills", ".ci/run", "go test ./..."},
 	{"make build", ".ci/run", "make build"},
 	{"make lint", ".ci/run", "make lint"},
 	{"make serve", "Makefile", "serve: build\n\t./stride serve"},
