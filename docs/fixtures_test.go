@@ -19,10 +19,12 @@ var preparations = map[string]string{
 printf 'package main\nimport "stride/runtime/par"\n//stride:sweep --repeats 2\nfunc main() { par.Benchmark("b", par.Cost{}, par.Fence) }' | tee yax.go >tiled.go
 mkdir base branch
 for file in before.json after.json base/1.json branch/1.json; do cp grader/sweep/recorded/h100.json $file; done`,
-	"exercises.md": `stride new made/norm && cp made/norm/solution.go answer.go`,
-	"grading.md":   `mkdir -p zip/s1 zip/s2 && cp answer.go zip/s1 && cp answer.go zip/s2 && git -C zip init -q && git -C zip add . && git -C zip archive -o ../submissions.zip "$(git -C zip write-tree)"`,
-	"lessons.md":   `stride new DIR/exercises/scale && mkdir -p DIR/lessons/one && printf '+++\ntitle = "One"\n+++\n\nText.\n' >DIR/lessons/one/lesson.md`,
-	"simulator.md": `cp answer.go program.go && echo 'func main() {}' >>program.go`,
+	"exercises.md":  `stride new made/norm && cp made/norm/solution.go answer.go`,
+	"grading.md":    `mkdir -p zip/s1 zip/s2 && cp answer.go zip/s1 && cp answer.go zip/s2 && git -C zip init -q && git -C zip add . && git -C zip archive -o ../submissions.zip "$(git -C zip write-tree)"`,
+	"deploying.md":  `mkdir -p deploy/compose && cp "$CHECKOUT/deploy/compose/env.example" deploy/compose`,
+	"installing.md": `stride new my-course/exercises/scale && mkdir my-course/lessons`,
+	"lessons.md":    `stride new DIR/exercises/scale && mkdir -p DIR/lessons/one && printf '+++\ntitle = "One"\n+++\n\nText.\n' >DIR/lessons/one/lesson.md`,
+	"simulator.md":  `cp answer.go program.go && echo 'func main() {}' >>program.go`,
 }
 
 // placeholders keep every command on this machine, and short.
@@ -41,11 +43,24 @@ var runElsewhere = []struct{ command, script, as string }{
 	{"make build", ".ci/run", "make build"},
 	{"make lint", ".ci/run", "make lint"},
 	{"make serve", "Makefile", "serve: build\n\t./stride serve"},
-	{"go run . serve", ".ci/release", "go run . serve"},
+	{"go run . serve", ".ci/installs", "go run . serve"},
+	{"make release", ".ci/installs", "release PLATFORMS="},
+	{"docker build --target server", ".ci/images", `--target "$target"`},
+	{"docker run --publish", ".ci/images", "--detach stride-server"},
+	{"docker run --rm --volume", ".ci/images", "stride-server grade"},
+	{"docker compose up", ".ci/compose", "up --detach"},
+	{"docker compose logs", ".ci/compose", "compose logs server"},
+	{"deploy/kubernetes/make-secrets", ".ci/validate", "./make-secrets"},
+	{"kubectl apply", ".ci/validate", "--kustomize"},
+	{"sbatch ", ".ci/slurm", "deploy/slurm/worker.sbatch"},
 }
 
 // cannotRun are the commands that need what a test machine does not have.
 var cannotRun = []struct{ command, needs string }{
 	{"KOKKOS_ROOT=", "Kokkos"},
+	{"sudo ", "a machine to install on"},
+	{"module load", "a cluster"},
+	{"kubectl --namespace", "a cluster"},
+	{"--sandbox container cuda", "a GPU"},
 	{"--spaces cuda", "a GPU"},
 }
