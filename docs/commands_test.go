@@ -17,6 +17,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 
 	"stride/internal/need"
+	"stride/internal/postgres"
 )
 
 // A shell follows one page from top to bottom, in a folder of its own.
@@ -50,6 +51,10 @@ func TestCommandsWork(t *testing.T) {
 	for _, p := range pages(t) {
 		t.Run(filepath.Base(p.path), func(t *testing.T) {
 			s := &shell{T: t, dir: t.TempDir(), env: append(env, "XDG_DATA_HOME="+t.TempDir())}
+			if p.path == "operating.md" {
+				cluster := postgres.Start(t, "fsync=off")
+				s.env = append(s.env, "FIRST_DATABASE="+cluster.NewDatabase(t), "SECOND_DATABASE="+cluster.NewDatabase(t))
+			}
 			s.run(commonFiles + preparations[p.path])
 			for _, block := range each[*ast.FencedCodeBlock](p) {
 				s.follow(p, block)

@@ -30,6 +30,8 @@ for file in before.json after.json base/1.json branch/1.json; do cp grader/sweep
 // placeholders keep every command on this machine, and short.
 var placeholders = strings.NewReplacer(
 	"https://login.example.edu", "https://127.0.0.1:1",
+	"'postgres://stride:PASSWORD@db.example.edu/stride?sslmode=verify-full'", `"$FIRST_DATABASE"`,
+	"postgres://db.example.edu/new", `"$SECOND_DATABASE"`,
 	"=…", "=secret",
 	"yax.json grader/sweep/programs/yax.go", "yax.json grader/sweep/programs/yax.go --size rows=64,4096 --repeats 1",
 	"0.0.0.0:4222", "127.0.0.1:14222", "tls://stride.example.edu:4222", "tls://127.0.0.1:14222",

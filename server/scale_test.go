@@ -94,6 +94,10 @@ func BenchmarkPages(b *testing.B) {
 	s.fillClass(*benchClass)
 	_, err = s.database().Exec(`INSERT INTO extensions SELECT 1, page, user_id, due + 1, 0 FROM assignments, members WHERE user_id % 20 = 0`)
 	check(b, err)
+	if *onPostgres {
+		_, err = s.database().Exec(`ANALYZE`) // as it would by itself within a minute
+		check(b, err)
+	}
 	student := s.as("s1@example.edu")
 	student.runAll(longest)
 	for i := range *benchClass / 5 {

@@ -87,6 +87,7 @@ type Server struct {
 	// startToken works until the first administrator chooses a password, or this server stops.
 	startToken string
 	hasher     auth.Hasher
+	guessing   sync.Mutex
 	openID     *auth.OpenID
 
 	metrics         *metrics.Set

@@ -69,16 +69,24 @@ func (s *Server) showSignIn(r *request) error {
 // guess takes a turn before the password is looked at, so that parallel guesses cannot slip past the limit.
 func (s *Server) guess(r *request, login, hash, password string) (bool, error) {
 	here := login + " " + r.clientAddress()
-	const what = "wrong passwords for this account"
-	if err := r.takeFor(here, guessLimit, what); err != nil {
-		return false, err
-	} else if err := r.takeFor(login, guessAnywhereLimit, what); err != nil {
+	if err := s.countGuess(r, login, here); err != nil {
 		return false, err
 	}
 	if len(password) > utf8.UTFMax*auth.MaxPassword || !s.hasher.Matches(hash, password) {
 		return false, nil
 	}
 	return true, s.store.RestoreTurns(r.ctx, guessLimit, here)
+}
+
+// countGuess lets one guess at a time wait for the store, so that a stranger's flood of them cannot hold up saves.
+func (s *Server) countGuess(r *request, login, here string) error {
+	s.guessing.Lock()
+	defer s.guessing.Unlock()
+	const what = "wrong passwords for this account"
+	if err := r.takeFor(here, guessLimit, what); err != nil {
+		return err
+	}
+	return r.takeFor(login, guessAnywhereLimit, what)
 }
 
 func (s *Server) signIn(r *request) error {

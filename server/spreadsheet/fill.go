@@ -21,9 +21,8 @@ type Column struct {
 
 // Columns lists those that the other system would read marks from.
 func (t *Table) Columns() (columns []Column) {
-	// In any language, Moodle's worksheet has its one column of marks just before their maximum.
-	if at, worksheet := t.columns[maximum]; worksheet && at > 0 && len(t.rows) > 0 {
-		return []Column{{at - 1, t.header[at-1], parseNumber(t.get(t.rows[0], maximum))}}
+	if marks, worksheet := t.worksheetColumn(); worksheet {
+		return []Column{marks}
 	}
 	identities := slices.Collect(maps.Values(t.columns))
 	details := strings.Fields(`id institution department identifier status gradecanbechanged feedbackcomments
@@ -44,6 +43,19 @@ func (t *Table) Columns() (columns []Column) {
 		}
 	}
 	return columns
+}
+
+// worksheetColumn finds the one column of marks in Moodle's grading worksheet, whose rows each repeat the maximum.
+func (t *Table) worksheetColumn() (Column, bool) {
+	at := slices.IndexFunc(t.header, func(heading string) bool {
+		return slices.Contains([]string{"grade", "bewertung", "note", "calificación"}, plain(heading))
+	})
+	for _, r := range t.rows {
+		if most := parseNumber(t.get(r, maximum)); most > 0 && at >= 0 {
+			return Column{at, t.header[at], most}, true
+		}
+	}
+	return Column{}, false
 }
 
 // parseNumber reads one with a decimal point or comma. Anything else is 0.

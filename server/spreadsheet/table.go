@@ -158,7 +158,7 @@ func (t *Table) fromCanvas() bool { return t.points.cells != nil }
 // dropRowsOfNobody leaves out repeated headings, and Canvas's rows of points, of posting policies and of its test student.
 func (t *Table) dropRowsOfNobody() {
 	t.rows = slices.DeleteFunc(t.rows, func(r row) bool {
-		if strings.EqualFold(r.at(0), "Points Possible") {
+		if slices.ContainsFunc(r.cells, func(cell string) bool { return strings.EqualFold(strings.TrimSpace(cell), "Points Possible") }) {
 			t.points = r
 			return true
 		}

@@ -49,7 +49,7 @@ func TestNamesAreSortedAndFoundAlike(t *testing.T) {
 		for _, m := range members {
 			names = append(names, m.Name)
 		}
-		equal(t, "order", strings.Join(names, ", "), "50%, adam, Administrator, de la Rue, Dean, Zoe, Émile")
+		equal(t, "order", strings.Join(names, ", "), "50%, adam, Administrator, de la Rue, Dean, Émile, Zoe")
 		for typed, want := range map[string]string{"ÉMI": "Émile", "%": "50%", "zOE": "Zoe"} {
 			if found, err := s.Users(t.Context(), typed); len(found) != 1 || found[0].Name != want {
 				t.Errorf("%s finds %v, %v", typed, found, err)

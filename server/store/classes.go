@@ -1,12 +1,15 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // ClassID names a class.
@@ -106,7 +109,16 @@ const selectMembers = `
 
 // Members lists a class by name.
 func (s *Store) Members(ctx context.Context, class ClassID) ([]Member, error) {
-	return all[Member](s.read(ctx), selectMembers+` ORDER BY lower(m.name), m.user_id`, class)
+	members, err := all[Member](s.read(ctx), selectMembers, class)
+	// With its accent apart, a letter sorts among its plain kind; the databases would put it after Z.
+	keys := make(map[UserID]string, len(members))
+	for _, m := range members {
+		keys[m.UserID] = norm.NFD.String(strings.ToLower(m.Name))
+	}
+	slices.SortFunc(members, func(a, b Member) int {
+		return cmp.Or(strings.Compare(keys[a.UserID], keys[b.UserID]), cmp.Compare(a.UserID, b.UserID))
+	})
+	return members, err
 }
 
 // Member returns one line of a roster.
