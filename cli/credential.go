@@ -32,7 +32,7 @@ func newCredentialCommand() *cobra.Command {
 	}
 	add.Flags().StringVar(&out, "out", "", "the `FILE` to write, which must not exist")
 	add.Flags().BoolVar(&forServer, "server", false, "make it a server's, for an external broker")
-	add.MarkFlagsOneRequired("out")
+	_ = add.MarkFlagRequired("out") // it fails only if there is no such flag
 	list := &cobra.Command{
 		Use: "list", Short: "List the credentials", Args: cobra.NoArgs,
 		RunE: inFolder(func(folder broker.Folder, _ []string, command *cobra.Command) error {
@@ -52,7 +52,7 @@ func newCredentialCommand() *cobra.Command {
 		RunE: inFolder(func(folder broker.Folder, _ []string, _ *cobra.Command) error { return folder.WriteConfig(out) }),
 	}
 	config.Flags().StringVar(&out, "out", "", "the `DIR` for nats.conf, broker.crt and broker.key")
-	config.MarkFlagsOneRequired("out")
+	_ = config.MarkFlagRequired("out") // it fails only if there is no such flag
 
 	command := &cobra.Command{
 		Use: "credential", Short: "Issue and revoke the credentials of workers", Args: cobra.NoArgs,

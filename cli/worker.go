@@ -40,7 +40,7 @@ func newWorkerCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	addRemoteFlags(command, &remote)
-	command.MarkFlagsOneRequired("nats")
+	_ = command.MarkFlagRequired("nats") // it fails only if there is no such flag
 	flags.Var(choicesValue[protocol.Space]{&config.Spaces, protocol.Spaces()}, "spaces", "the spaces to offer (default: all that work here)")
 	flags.StringVar(&config.Name, "name", "", "the `NAME` that staff and measurements see (default: the host's)")
 	flags.Var((*timeValue)(&config.Drain), "drain", "how long jobs have to finish after SIGTERM")

@@ -210,3 +210,31 @@ func TestAMarkingThatIsDeliveredAgainKeepsItsVersionAndSeed(t *testing.T) {
 	student.awaitMarks(exerciseURL)
 	s.expectMark(student, "100")
 }
+
+func TestASpeedCheckKeepsToOneWorker(t *testing.T) {
+	t.Parallel()
+	need.Program(t, "cc")
+	s := startSite(t, withoutOwnWorker, func(config *Config) {
+		config.CourseDir = t.TempDir()
+		check(t, os.CopyFS(config.CourseDir, os.DirFS(testCourse)))
+		check(t, os.CopyFS(filepath.Join(config.CourseDir, "exercises/triad"), os.DirFS("../grader/testdata/triad")))
+	})
+	const address, oneHeat = classURL1 + "/exercises/triad", 6
+	timed := make(chan *remoteWorker, 1000)
+	for _, name := range []string{"a", "b"} {
+		s.startWorker(name, &remoteWorker{before: func(_ context.Context, w *remoteWorker, job protocol.Job) {
+			if job.Timed {
+				timed <- w
+			}
+		}})
+	}
+	eventually(t, "both workers", func() bool { return len(s.server.fleet.Status().Workers) == 2 })
+	s.expect(http.StatusOK, "POST", address+"/attempts", object{"source": string(s.sheet(address).Exercise.Solution.Source)})
+	// Whether there is a mark depends on how quiet the machine is.
+	eventually(t, "a heat", func() bool { return len(timed) >= oneHeat })
+	for first, run := <-timed, 1; run < oneHeat; run++ {
+		if <-timed != first {
+			t.Errorf("run %d was on the other worker", run)
+		}
+	}
+}

@@ -59,6 +59,8 @@ func Open(ctx context.Context, config Config, folder broker.Folder, box Box, log
 	f.fleet = f
 	if box == nil && !f.Shared() {
 		return nil, errors.New("a server without a worker of its own needs --workers or --nats, or nothing could run")
+	} else if config.Expect != nil && !f.Shared() {
+		return nil, errors.New("--expect needs --workers or --nats, or no worker could come")
 	}
 	life, stop := context.WithCancel(context.WithoutCancel(ctx))
 	f.stop = stop
@@ -77,8 +79,10 @@ func Open(ctx context.Context, config Config, folder broker.Folder, box Box, log
 		}
 		dial = f.embedded.Dial
 	}
-	if err = f.connect(life, dial); err != nil || box == nil {
-		return f, err
+	if err = f.connect(life, dial); err != nil {
+		return nil, err
+	} else if box == nil {
+		return f, nil
 	}
 
 	if f.own, err = newWorker(WorkerConfig{build: config.build}, box, dial, log); err != nil {

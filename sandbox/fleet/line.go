@@ -151,6 +151,8 @@ func (l *line) call(ctx context.Context, sent order, report func(protocol.Report
 func (l *line) lost(cause error, running bool) error {
 	if errors.Is(cause, errClosed) {
 		return context.Canceled
+	} else if errors.Is(cause, errUnreadable) {
+		return cause // it would happen again, so it is the job's failure and no loss
 	}
 	name := l.entered.machine.Name
 	l.client.loss.CompareAndSwap(nil, &Loss{

@@ -29,6 +29,7 @@ var (
 	errSilent     = errors.New("it stopped answering")
 	errBrokerAway = errors.New("the broker is away")
 	errGap        = errors.New("a message went missing")
+	errUnreadable = errors.New("a worker and its server could not understand each other")
 )
 
 // A link is an ordered stream of messages each way between a server and a worker.
@@ -146,7 +147,7 @@ func (l *link) receive(message any) error {
 	}
 	err := json.Unmarshal(data, message)
 	if err != nil {
-		err = fmt.Errorf("a message could not be read: %w", err)
+		err = fmt.Errorf("%w: %w", errUnreadable, err)
 		l.close(err)
 	}
 	return err
