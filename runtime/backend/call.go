@@ -40,6 +40,8 @@ type routine struct {
 	busy        time.Duration
 	observed    kernel.Facts
 	specialised map[string]*routine
+	// settled is what was chosen for a hot kernel, for as long as its arguments stay the same.
+	settled *routine
 	// exits counts the obstacles that a region has met, and turns the loop's turns up to those.
 	exits, turns int
 	futile       bool
@@ -54,7 +56,12 @@ const (
 // It panics with a *kernel.Refusal if the kernel is not portable.
 func (h *Host) Kernel(memory kernel.Memory) core.Share {
 	general := h.generalKernel(memory)
-	r := general.choose()
+	r := general.settled
+	if r == nil {
+		if r = general.choose(); general.busy >= specialiseAfter {
+			general.settled = r
+		}
+	}
 	if !h.ready(r) {
 		return nil
 	}
@@ -135,6 +142,7 @@ func (h *Host) begin(r *routine, memory kernel.Memory) {
 			*word = uint64(uintptr(address))
 		} else if !bytes.Equal(to, from) { // writing the same again would take it from the other cores' caches
 			copy(to, from)
+			r.settled = nil
 		}
 	}
 	h.running = r
@@ -157,8 +165,8 @@ func (r *routine) code() code { return code{r.entry, &r.arguments[0], r.Routine.
 
 // call returns the site at which the routine stopped, or nil.
 func (c code) call(frame *kernel.Frame, worker, begin, end int) *kernel.Site {
-	site, _, _ := purego.SyscallN(c.entry, uintptr(unsafe.Pointer(c.arguments)), uintptr(unsafe.Pointer(frame)),
-		uintptr(worker), uintptr(begin), uintptr(end))
+	frame.Parameters = [...]uintptr{uintptr(unsafe.Pointer(c.arguments)), uintptr(unsafe.Pointer(frame)), uintptr(worker), uintptr(begin), uintptr(end)}
+	site, _, _ := purego.SyscallN(c.entry, frame.Parameters[:]...)
 	if site == 0 {
 		return nil
 	}

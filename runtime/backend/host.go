@@ -106,7 +106,7 @@ func (h *Host) Link(from, to *ssa.Function) {
 	h.kernels.forget(from)
 	for _, region := range h.regions {
 		region.variants.forget(from)
-		region.hopeless = false
+		region.refusals, region.resting = 0, 0
 	}
 }
 

@@ -28,6 +28,9 @@ const (
 	worthwhileStreak = 6
 )
 
+// Looking for a routine in every turn of a loop that has none would take as long as the turn.
+const patience, longestRest = 16, 1000
+
 // Region is host code that can be compiled: a natural loop, or a function that calls itself.
 type Region struct {
 	host   *Host
@@ -35,11 +38,11 @@ type Region struct {
 	// turns and work are what has been interpreted of it, up to the time that the interpreter's count was seen.
 	turns, work, seen int
 	planned           bool
-	// hopeless says that it is interpreted whatever func values it is given.
-	hopeless   bool
-	variants   variants
-	translated int
-	obstacle   *kernel.Refusal
+	// refusals counts the turns in a row that found no routine, after many of which it is resting for some turns.
+	refusals, resting int
+	variants          variants
+	translated        int
+	obstacle          *kernel.Refusal
 }
 
 // Region returns the loop that begins at header, or the function if that is its first block.
@@ -52,7 +55,8 @@ func (h *Host) Region(header *ssa.BasicBlock) *Region {
 
 // Hot counts a turn or a recursive call, given the interpreter's count of all its steps, and reports whether it is time to Run.
 func (r *Region) Hot(work int) bool {
-	if r.hopeless {
+	if r.resting > 0 {
+		r.resting--
 		return false
 	}
 	r.turns, r.work, r.seen = r.turns+1, r.work+min(work-r.seen, longestTurn), work
@@ -109,9 +113,11 @@ func (r *Region) routine(memory kernel.Memory) *routine {
 		r.obstacle = found.Refusal
 	}
 	if found.Refusal != nil || found.futile {
-		r.hopeless = len(found.Assumptions) == 0
+		r.refusals++ // other func values may yet make it compile
+		r.resting = min(r.refusals/patience, longestRest)
 		return nil
 	}
+	r.refusals = 0
 	if !h.ready(found) || found.Routine.Recurses() && !h.hasStack() {
 		return nil
 	}

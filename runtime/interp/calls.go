@@ -3,6 +3,7 @@ package interp
 import (
 	"cmp"
 	"go/types"
+	"reflect"
 	"runtime"
 	"unsafe"
 
@@ -111,15 +112,37 @@ func (l *lowering) makeClosure(instr *ssa.MakeClosure) {
 		l.host(func(f *frame) { *reg[*Closure](f, dst) = &Closure{fn, f.snapshot(sources)} })
 		return
 	}
+	allocate := func(*frame) (*Closure, []unsafe.Pointer) { return newClosure(2 * len(sources)) }
+	if isOnlyLaunched(instr) {
+		words := reflect.ArrayOf(2*len(sources), reflect.TypeFor[unsafe.Pointer]())
+		closureAt, wordsAt := l.newRegister(register{Type: newType(reflect.TypeFor[Closure]())}), l.newRegister(register{Type: newType(words)})
+		allocate = func(f *frame) (*Closure, []unsafe.Pointer) {
+			return reg[Closure](f, closureAt), unsafe.Slice(reg[unsafe.Pointer](f, wordsAt), 2*len(sources))
+		}
+	}
 	l.host(func(f *frame) {
-		// The bindings are all pointers, so one allocation holds both them and their addresses.
-		words := make([]unsafe.Pointer, 2*len(sources))
+		// The bindings are all pointers, so one array holds both them and their addresses.
+		closure, words := allocate(f)
 		bindings, pointers := words[:len(sources)], words[len(sources):]
 		for i, src := range sources {
 			bindings[i], pointers[i] = unsafe.Pointer(&pointers[i]), *reg[unsafe.Pointer](f, src)
 		}
-		*reg[*Closure](f, dst) = &Closure{fn, bindings}
+		closure.function, closure.bindings = fn, bindings
+		*reg[*Closure](f, dst) = closure
 	})
+}
+
+// newClosure takes one allocation if it needs few words.
+func newClosure(words int) (*Closure, []unsafe.Pointer) {
+	const few = 8
+	if words > few {
+		return new(Closure), make([]unsafe.Pointer, words)
+	}
+	both := new(struct {
+		Closure
+		words [few]unsafe.Pointer
+	})
+	return &both.Closure, both.words[:words]
 }
 
 // raise lowers a call of panic, or one of go/ssa's checks on a range over a function.

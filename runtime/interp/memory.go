@@ -93,7 +93,8 @@ func (l *lowering) variableFor(alloc *ssa.Alloc) {
 		return isPhi
 	})
 	// What is in the frame is not released until the function returns.
-	if alloc.Heap || overlaps || t.size > smallValue || t.hasPointers && l.mayAllocateMuch {
+	onHeap := alloc.Heap || overlaps || t.size > smallValue || t.hasPointers && l.mayAllocateMuch
+	if forLaunch := alloc.Heap && t.size <= listedValue && endsWithCall(alloc); onHeap && !forLaunch {
 		l.host(func(f *frame) { *reg[unsafe.Pointer](f, dst) = m.allocate(t) })
 		return
 	}

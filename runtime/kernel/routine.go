@@ -79,9 +79,11 @@ type Frame struct {
 	Top, Floor uintptr
 	Depth      int
 	// Callers has the sites of so many Unwound calls, that were in progress when the routine stopped.
-	Unwound  int
-	Callers  [12]int
-	Operands [MaxOperands]uint64
+	Unwound int
+	Callers [7]int
+	// Parameters is room for those of a call, which would otherwise be allocated.
+	Parameters [5]uintptr
+	Operands   [MaxOperands]uint64
 }
 
 // Refusal says why code cannot be part of a kernel.

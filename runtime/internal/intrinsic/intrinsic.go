@@ -38,6 +38,8 @@ const (
 	Fail
 	HoldsPointers
 	Worker
+	// Prepare is native, and keeps none of the addresses that it is given.
+	Prepare
 	// Device is any of the functions of DeviceFile.
 	Device
 )
@@ -107,6 +109,8 @@ func Of(fn *ssa.Function) Kind {
 		return CompareAndSwap
 	case "internal/core.Launch":
 		return Launch
+	case "internal/core.Prepare":
+		return Prepare
 	case "internal/core.Fail":
 		return Fail
 	case "internal/core.HoldsPointers":

@@ -5,7 +5,7 @@ typedef struct Frame {
 	volatile u64 stop;
 	void (*print)(struct Frame *, i64 site);
 	ptr top, floor;
-	i64 depth, unwound, callers[12];
+	i64 depth, unwound, callers[7], parameters[5];
 	u64 operands[];
 } Frame;
 
