@@ -55,6 +55,14 @@ func (p *printer) uncheckedCopy(c *countedLoop) {
 			continue
 		}
 		fmt.Fprintf(&p.code, "U%d:\n", p.labels[b])
+		if b == c.Header && !p.onGPU() && c.gathers() {
+			p.line("OPAQUE(%s);", p.ref(c.counter))
+			for _, v := range c.remaining(c.Nodes...) {
+				if v.op == opAtomic {
+					p.prefetch(c, v, limit)
+				}
+			}
+		}
 		p.uncheckedValues(c, b)
 		if b == c.test {
 			p.line("if (%s != %s) { %s }", p.ref(c.tested), limit, p.jump(b, b.succs[c.onward], c))

@@ -7,7 +7,7 @@ INLINE u64 least(u64 a, u64 b) { return a < b ? a : b; }
 // leaves says whether an index that moves in equal steps may leave [0, length) during a stretch.
 // Small steps cannot wrap around in that time, so the two ends tell.
 INLINE bool leaves(i64 first, i64 second, i64 last, u64 length) {
-	return (u64)second - first + (1UL << 32) > 1UL << 33 || (u64)first >= length || (u64)last >= length;
+	return SELDOM((u64)second - first + (1UL << 32) > 1UL << 33) || SELDOM((u64)first >= length) || SELDOM((u64)last >= length);
 }
 
 INLINE i32 to_i32(f64 x) { return MATH(fabs)(x) < 0x1p31 ? (i32)x : -2147483647 - 1; }

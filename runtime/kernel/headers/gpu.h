@@ -3,6 +3,7 @@
 // NVRTC 13.0's optimiser may never end on a struct that a loop carries, so such a helper is not inlined, and returns one number.
 #define SHARED_HELPER static __device__ __noinline__
 #define MATH(name) name
+#define SELDOM(condition) (condition)
 #define INF f64_from(0x7ff0000000000000UL)
 #define POLL(site)
 #define OPERAND(i, value) operands[i] = (u64)(value)
