@@ -150,6 +150,8 @@ type variable struct {
 	where where
 	// carried marks a loop's own variable, each iteration of which begins as a copy of the last.
 	carried bool
+	// inAnyOrder marks the running value of a pattern's reduction.
+	inAnyOrder bool
 	// guesses hold the value last stored at each offset.
 	guesses map[int]*value
 }

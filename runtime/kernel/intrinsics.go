@@ -31,6 +31,9 @@ func (b *builder) intrinsic(fn *ssa.Function, values []ssa.Value, args []operand
 		return result, true
 	case intrinsic.AtomicLoad, intrinsic.AtomicAdd, intrinsic.CompareAndSwap:
 		return b.atomic(kind, fn, args)
+	case intrinsic.InAnyOrder:
+		args[0][0].variable.inAnyOrder = true
+		return nil, true
 	case intrinsic.Fail:
 		b.fail(values)
 		return nil, true

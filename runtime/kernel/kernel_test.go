@@ -156,3 +156,15 @@ func TestTextHoldsNoCapturedValueOrString(t *testing.T) {
 		t.Errorf("the texts differ:\n%s\n%s", first, second)
 	}
 }
+
+func TestOnlyAPatternsSumIsSplitIntoLanes(t *testing.T) {
+	for body, want := range map[string]bool{
+		`par.Reduce("k", 99, func(i int, sum *float64) { *sum += float64(i) })`:                                                      true,
+		`par.For("k", 9, func(i int) { update := 0.0; for j := range v.Size() { update += float64(j) }; v.Set(i, 0, int(update)) })`: false,
+	} {
+		_, planned := plan(t, program("", "_ = v; "+body))
+		if got := strings.Contains(kernel.File([]*kernel.Routine{planned.Kernels[0].Routine}), "_lanes["); got != want {
+			t.Errorf("%s: split is %t", body, got)
+		}
+	}
+}

@@ -269,7 +269,7 @@ func (b *builder) forward(accept func(*value, cell) bool) bool {
 			return incoming(load, cellAt{at.cell, b.entry})
 		default:
 			phi := &value{op: opPhi, kind: load.kind, block: at.block, where: load.where}
-			phi.isPartial = at.variable.name == "update" && inLibrary(at.variable.where)
+			phi.isPartial = at.variable.inAnyOrder
 			atStart[at], at.block.phis = phi, append(at.block.phis, phi)
 			for _, pred := range at.block.preds {
 				arg := atEnd[cellAt{at.cell, pred}]

@@ -7,6 +7,7 @@ import (
 
 	"stride/runtime/internal/core"
 	"stride/runtime/internal/flow"
+	"stride/runtime/internal/intrinsic"
 	"stride/runtime/internal/layout"
 )
 
@@ -126,15 +127,9 @@ func (r rules) checkUse(used *value, at where) {
 		} else if layout.Size(used.variable.typ) > maxCapturedBytes {
 			at.refuse("%s is too large to be copied to a kernel; put it in a View", used.variable.name)
 		}
-	case used.op == opLoad && used.leaf.hostType != nil && !isPartials(used):
+	case used.op == opLoad && used.leaf.hostType != nil && !intrinsic.IsByWorker(used.leaf.hostType):
 		r.checkCapture(used.args[0], used.leaf.hostType, at)
 	}
-}
-
-// isPartials recognises the slice in which a pattern's own code collects each worker's result.
-func isPartials(load *value) bool {
-	c, direct := cellOf(load)
-	return direct && c.variable.name == "partials" && inLibrary(load.where)
 }
 
 // checkCapture refuses a value that holds a host pointer, if it comes from outside the kernel.

@@ -42,12 +42,19 @@ func addUp[T Number](partials []T) (sum T) {
 	return sum
 }
 
+// byWorker has a value for each worker. It is the one slice of the host's that the compiler lets a kernel use.
+type byWorker[T any] []T
+
+// inAnyOrder tells the compiler that what is added to a pattern's running value may be added in any order.
+func inAnyOrder[T any](*T) {}
+
 // accumulate gives each worker a running value, which begins and ends in partials.
-func accumulate[I, T any, P int | Policy[I]](label string, policy P, partials []T, body func(I, *T)) []T {
+func accumulate[I, T any, P int | Policy[I]](label string, policy P, partials byWorker[T], body func(I, *T)) []T {
 	var p core.Policy
 	prepare[I](&p, label, policy)
 	core.Launch(core.Reduce, label, p.Work, func(worker, begin, end int) {
 		update := partials[worker]
+		inAnyOrder(&update)
 		run(&p, worker, begin, end, func(i I) { body(i, &update) })
 		partials[worker] = update
 	})
@@ -103,7 +110,7 @@ func launchScan[T any, P int | Policy[int]](label string, policy P, reducer Redu
 	begin, count := work.Begin, work.End-work.Begin
 	// With one part more than there are workers, the first part needs no dry run and the last one none either.
 	workers := core.Concurrency()
-	partials := reducer.identities(workers)
+	partials := byWorker[T](reducer.identities(workers))
 	pass := func(pattern core.Pattern, shift int) {
 		each := core.Work{End: workers, Iterations: count, Instance: work.Instance}
 		if count == 0 {
@@ -112,6 +119,7 @@ func launchScan[T any, P int | Policy[int]](label string, policy P, reducer Redu
 		core.Launch(pattern, label, each, func(worker, _, _ int) {
 			edge := func(part int) int { return begin + count/(workers+1)*part + min(part, count%(workers+1)) }
 			first, limit, update := edge(worker+shift), edge(worker+shift+1), partials[worker]
+			inAnyOrder(&update)
 			if worker == 0 || shift > 0 {
 				for i := first; i < limit; i++ {
 					body(i, &update, true)

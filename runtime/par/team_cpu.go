@@ -36,6 +36,7 @@ func nestedFor(r NestedRange, body func(int)) {
 
 func nestedReduce[T any](r NestedRange, reducer Reducer[T], body func(int, *T)) T {
 	update := reducer.Identity
+	inAnyOrder(&update)
 	nestedFor(r, func(i int) { body(i, &update) })
 	return reducer.final(update)
 }

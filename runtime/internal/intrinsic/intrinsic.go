@@ -38,6 +38,7 @@ const (
 	Fail
 	HoldsPointers
 	Worker
+	InAnyOrder
 	// Prepare is native, and keeps none of the addresses that it is given.
 	Prepare
 	// Device is any of the functions of DeviceFile.
@@ -101,6 +102,8 @@ func Of(fn *ssa.Function) Kind {
 		return Size
 	case "par.addUp":
 		return AddUp
+	case "par.inAnyOrder":
+		return InAnyOrder
 	case "par.AtomicLoad":
 		return AtomicLoad
 	case "par.AtomicAdd":
@@ -138,4 +141,10 @@ func IsView(t types.Type) bool {
 	}
 	field := s.Field(ViewAllocation)
 	return field.Name() == "memory" && field.Pkg().Path() == ParPath && s.Field(ViewExtents).Name() == "extent"
+}
+
+// IsByWorker reports whether t is the slice in which a pattern collects each worker's result.
+func IsByWorker(t types.Type) bool {
+	named, ok := t.(*types.Named)
+	return ok && named.Obj().Name() == "byWorker" && named.Obj().Pkg().Path() == ParPath
 }
