@@ -2,6 +2,7 @@ package main
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"stride/runtime/protocol"
@@ -19,6 +20,13 @@ type benchmark struct {
 	prepare            func(*lab) ([]contest, error)
 	twin               string // the C++ program to build before anything is timed
 	overall            bool   // whether its ratios are alike enough to have a mean
+}
+
+// Those benchmarks whose rounds are long, and much alike, have at most fewRounds.
+const fewRounds = 3
+
+func (b benchmark) isLong() bool {
+	return slices.Contains([]string{"learners", "memory", "grade"}, b.name)
 }
 
 // benchmarks lists a space's comparisons, with so many of [kernelNames] in that of kernels.
@@ -55,8 +63,12 @@ func (b benchmark) run(l *lab, rounds int) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	first := 1 - l.warmRounds
+	if b.isLong() {
+		first, rounds = 1, min(rounds, fewRounds)
+	}
 	var results [2][]figure
-	for round := 1 - l.warmRounds; round <= rounds; round++ {
+	for round := first; round <= rounds; round++ {
 		for _, sides := range contests {
 			for turn := range sides {
 				who := (round + turn) % len(sides)

@@ -82,7 +82,11 @@ func run(p platform, chosen []benchmark, o options) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%s- Figures: the median of %d rounds, and their range\n", conditions, o.rounds)
+	fmt.Printf("%s- Figures: the median of %d rounds, and their range", conditions, o.rounds)
+	if o.rounds > fewRounds && slices.ContainsFunc(chosen, benchmark.isLong) {
+		fmt.Printf("; of %d for learners' programs, memory and grading", fewRounds)
+	}
+	fmt.Println()
 	if err := lab.buildTwins(chosen, cmp.Or(o.keep, filepath.Join(scratch, "twins"))); err != nil {
 		return err
 	}

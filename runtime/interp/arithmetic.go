@@ -126,6 +126,9 @@ func shiftStep[T integer, Count int64 | uint64](o operation) func(*frame) {
 	return func(f *frame) { *(*T)(f.at(dst)) = *(*T)(f.at(x)) >> *(*Count)(f.at(y)) }
 }
 
+// See accessAs for why this is not inlined.
+//
+//go:noinline
 func equalityOf[T comparable](o operation) func(*frame) bool {
 	x, y := o.x, o.y
 	if o.operator == token.EQL {

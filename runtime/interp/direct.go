@@ -18,6 +18,10 @@ func (m *Machine) direct(native any) callable {
 		return func(_ *Closure, _ addresses, result unsafe.Pointer) { *(*float64)(result) = f() }
 	case func() int:
 		return func(_ *Closure, _ addresses, result unsafe.Pointer) { *(*int)(result) = f() }
+	case func() float32:
+		return func(_ *Closure, _ addresses, result unsafe.Pointer) { *(*float32)(result) = f() }
+	case func() uint64:
+		return func(_ *Closure, _ addresses, result unsafe.Pointer) { *(*uint64)(result) = f() }
 	case func(*core.Policy, string, unsafe.Pointer, uintptr, any):
 		return func(_ *Closure, args addresses, _ unsafe.Pointer) {
 			f(*(**core.Policy)(args[0]), *(*string)(args[1]), *(*unsafe.Pointer)(args[2]), *(*uintptr)(args[3]), *(*any)(args[4]))
@@ -41,6 +45,14 @@ func (m *Machine) direct(native any) callable {
 	case func(*rand.Rand) float64:
 		return direct1(f)
 	case func(*rand2.Rand) float64:
+		return direct1(f)
+	case func(*rand.Rand) float32:
+		return direct1(f)
+	case func(*rand.Rand) int:
+		return direct1(f)
+	case func(*rand.Rand) int64:
+		return direct1(f)
+	case func(*rand2.Rand) uint64:
 		return direct1(f)
 	case func(float64, float64) float64:
 		return direct2(f)

@@ -37,8 +37,7 @@ func (l *lowering) makeInterface(instr *ssa.MakeInterface) {
 
 // invoker calls a method of the interface value that is its first operand.
 func (m *Machine) invoker(method *types.Func) target {
-	var lastType *Type
-	var lastMethod *function
+	methods := map[*Type]*function{}
 	return func(_ *frame, operands []unsafe.Pointer, result unsafe.Pointer) {
 		receiver := *(*any)(operands[0])
 		if receiver == nil {
@@ -49,12 +48,14 @@ func (m *Machine) invoker(method *types.Func) target {
 			m.callableOf(reflect.ValueOf(receiver).MethodByName(method.Name()))(nil, operands[1:], result)
 			return
 		}
-		if t != lastType {
-			lastType, lastMethod = t, t.method(method.Pkg(), method.Name())
+		callee := methods[t]
+		if callee == nil {
+			callee = t.method(method.Pkg(), method.Name())
+			methods[t] = callee
 		}
 		defer func(holder unsafe.Pointer) { operands[0] = holder }(operands[0]) // the frame has this list for its next call
 		operands[0] = t.contents((*any)(operands[0]))
-		lastMethod.call(nil, operands, result)
+		callee.call(nil, operands, result)
 	}
 }
 

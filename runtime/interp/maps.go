@@ -61,15 +61,10 @@ func (l *lowering) okSetter(v ssa.Value, commaOK bool) func(f *frame, ok bool) {
 	return func(f *frame, ok bool) { *(*bool)(unsafe.Add(f.regs[dst], offset)) = ok }
 }
 
-type stringIterator struct {
-	text string
-	at   int
-}
-
 func (l *lowering) beginRange(instr *ssa.Range) {
 	dst, src := l.reg(instr), l.reg(instr.X)
 	if layout.Is(instr.X.Type(), types.IsString) {
-		l.host(func(f *frame) { *reg[*stringIterator](f, dst) = &stringIterator{text: *reg[string](f, src)} })
+		l.host(func(f *frame) { *reg[*layout.Cursor](f, dst) = &layout.Cursor{Text: *reg[string](f, src)} })
 		return
 	}
 	t := l.m.mapOf(instr.X.Type())
@@ -86,16 +81,16 @@ func (l *lowering) next(instr *ssa.Next) {
 	wantsKey, wantsValue := used(1), used(2)
 	if instr.IsString {
 		l.host(func(f *frame) {
-			iterator := *reg[*stringIterator](f, src)
-			char, size := utf8.DecodeRuneInString(iterator.text[iterator.at:])
+			iterator := *reg[*layout.Cursor](f, src)
+			char, size := utf8.DecodeRuneInString(iterator.Text[iterator.At:])
 			*reg[bool](f, dst) = size > 0
 			if wantsKey {
-				*(*int)(unsafe.Add(f.regs[dst], offsets[1])) = iterator.at
+				*(*int)(unsafe.Add(f.regs[dst], offsets[1])) = iterator.At
 			}
 			if wantsValue {
 				*(*rune)(unsafe.Add(f.regs[dst], offsets[2])) = char
 			}
-			iterator.at += size
+			iterator.At += size
 		})
 		return
 	}

@@ -18,7 +18,7 @@ const crossingWork = 50
 // A header begins each turn of a cycle.
 type header struct {
 	pos   token.Pos
-	stale []int
+	stale []pointerWord
 	// region is nil unless the cycle is a loop that could be compiled.
 	region *backend.Region
 	// statement is the position of its for, once a note may need it.
@@ -112,7 +112,7 @@ func (f *frame) runCompiled(region *backend.Region, live []ssa.Value) *strand {
 type landing struct {
 	body    *body
 	outputs []output
-	dying   []int
+	dying   []pointerWord
 	onward  *strand
 	inner   *landing
 }
@@ -133,7 +133,7 @@ func (b *body) newLanding(exit *kernel.Exit, live []ssa.Value) *landing {
 	to := first.landingOf(exit.Calls)
 	if !exit.Doomed {
 		for _, v := range without(live, b.flow.LiveIn(exit.Calls[0].Block)) {
-			to.dying = append(to.dying, b.index[v])
+			to.dying = append(to.dying, b.pointersIn(b.index[v])...)
 		}
 	}
 	if b.landings == nil {

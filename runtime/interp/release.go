@@ -2,6 +2,7 @@ package interp
 
 import (
 	"slices"
+	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -53,16 +54,38 @@ func isFrugal(fn *ssa.Function) bool {
 
 // release clears the stale registers.
 func (l *lowering) release() {
-	if registers := l.releasable(l.stale); len(registers) > 0 {
-		l.host(func(f *frame) { f.release(registers) })
+	if words := l.releasable(l.stale); len(words) > 0 {
+		l.host(func(f *frame) { f.release(words) })
 	}
 	l.stale = nil
 }
 
-func (f *frame) release(registers []int) {
-	for _, i := range registers {
-		f.body.registers[i].clearPointers(f.at(i))
+// A pointerWord is one pointer in a register, or with a large type all of them.
+type pointerWord struct {
+	register int
+	offset   uintptr
+	large    *Type
+}
+
+func (f *frame) release(words []pointerWord) {
+	for _, word := range words {
+		if word.large == nil {
+			*(*unsafe.Pointer)(unsafe.Add(f.at(word.register), word.offset)) = nil
+		} else {
+			word.large.clear(f.at(word.register))
+		}
 	}
+}
+
+func (b *body) pointersIn(register int) (words []pointerWord) {
+	t := b.registers[register].Type
+	if t.pointers == nil {
+		return []pointerWord{{register: register, large: t}}
+	}
+	for _, offset := range t.pointers {
+		words = append(words, pointerWord{register: register, offset: offset})
+	}
+	return words
 }
 
 func (f *frame) clear(registers []int) {
@@ -83,14 +106,13 @@ func (l *lowering) needsRelease(v ssa.Value) bool {
 	return l.registers[i].hasPointers && l.registers[i].constant == nil
 }
 
-func (l *lowering) releasable(values []ssa.Value) []int {
-	var registers []int
+func (l *lowering) releasable(values []ssa.Value) (words []pointerWord) {
 	for _, v := range values {
 		if l.needsRelease(v) {
-			registers = append(registers, l.reg(v))
+			words = append(words, l.pointersIn(l.reg(v))...)
 		}
 	}
-	return registers
+	return words
 }
 
 // deaths finds the values that each instruction of a block is the last to need.

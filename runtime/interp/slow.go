@@ -19,6 +19,7 @@ const (
 	sampleWork = 1 << 18
 	// slowSamples are 50 million steps, which take from 0.1 to 0.3 seconds.
 	slowSamples = 200
+	mostPlaces  = 5
 )
 
 // Slowness is a place at which much was interpreted.
@@ -54,7 +55,7 @@ func (m *Machine) Slow() []Slowness {
 	})
 	slow = slices.CompactFunc(slow, func(a, b Slowness) bool { return a.Pos == b.Pos })
 	count := 1
-	for count < len(slow) && 5*places[slow[count].Pos] >= all {
+	for count < min(len(slow), mostPlaces) && places[slow[count].Pos] >= min(slowSamples, all/mostPlaces) {
 		count++
 	}
 	return slow[:count]

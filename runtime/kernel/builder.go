@@ -338,13 +338,12 @@ func (b *builder) expression(v ssa.Value) operand {
 		return b.operand(v.X)
 	case *ssa.TypeAssert:
 		return b.typeAssert(v)
-	case *ssa.MakeMap, *ssa.Lookup, *ssa.Next:
+	case *ssa.MakeMap, *ssa.Lookup:
 		b.here.refuse(noMaps)
 	case *ssa.Range:
-		if layout.Is(v.X.Type(), types.IsString) {
-			b.here.refuse(noStrings)
-		}
-		b.here.refuse(noMaps)
+		return b.beginRange(v)
+	case *ssa.Next:
+		return b.next(v)
 	case *ssa.MakeSlice:
 		b.here.refuse(noAllocation, "make")
 	}

@@ -170,7 +170,7 @@ func nameOf(fn *ssa.Function) string {
 	if fn.Signature.Recv() != nil {
 		return fn.Object().Name()
 	}
-	return fn.Object().Pkg().Name() + "." + fn.Object().Name()
+	return qualified(fn)
 }
 
 // unbox is the dynamic type and value of an interface. The library may use one, if these are known where it was made.

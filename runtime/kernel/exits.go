@@ -81,6 +81,9 @@ func (b *builder) exit(from, to *ssa.BasicBlock, obstacle *Refusal) {
 
 // handOver outputs a value. A variable of the routine's own can move to the heap, since the rules refuse any other pointer to it.
 func (b *builder) handOver(words *int, v ssa.Value, known operand) Output {
+	if _, isCursor := v.(*ssa.Range); isCursor {
+		b.here.refuse(noLastingVariable)
+	}
 	b.refuseTuple(v)
 	output, t := Output{Value: v, Word: *words}, v.Type()
 	if _, output.Moved = v.(*ssa.Alloc); output.Moved {

@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"fmt"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -28,7 +27,7 @@ func (r *Refusal) OnHost() (deed, cure string) {
 	case noInterfaces:
 		return "uses an interface", "use a concrete type or a type parameter"
 	case noStrings:
-		return "builds, compares or ranges over a string", "work on its bytes by their index" + moveOut
+		return "makes a string", "fill a []byte that was made beforehand" + moveOut
 	case noDefer:
 		return "defers a call", "make the call before each return"
 	case unknownFunc, noRecursion:
@@ -55,7 +54,7 @@ func IsLearners(fn *ssa.Function) bool {
 }
 
 func explainCall(fn *ssa.Function) (deed, cure string) {
-	switch deed, path := fmt.Sprint("calls ", nameOf(fn)), intrinsic.Package(fn); {
+	switch deed, path := "calls "+qualified(fn), intrinsic.Package(fn); {
 	case strings.HasPrefix(path, "math/rand"):
 		return deed, "draw the numbers in a kernel, from a par.RandomPool"
 	case path == "fmt":
@@ -66,3 +65,5 @@ func explainCall(fn *ssa.Function) (deed, cure string) {
 		return deed, "make that call less often, or in a loop of its own"
 	}
 }
+
+func qualified(fn *ssa.Function) string { return fn.Object().Pkg().Name() + "." + fn.Object().Name() }

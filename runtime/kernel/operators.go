@@ -84,6 +84,8 @@ func (b *builder) binary(instr *ssa.BinOp) operand {
 	switch operator := instr.Op; {
 	case layout.Is(t, types.IsString) && operator == token.ADD:
 		return b.constantString(b.textOf(x) + b.textOf(y))
+	case layout.Is(t, types.IsString) && b.region != nil:
+		return operand{b.compareStrings(operator, x, y)}
 	case layout.Is(t, types.IsString):
 		return operand{truth(goconstant.Compare(goconstant.MakeString(b.textOf(x)), operator, goconstant.MakeString(b.textOf(y))))}
 	case layout.Is(t, types.IsOrdered) && layout.Is(instr.Type(), types.IsBoolean):

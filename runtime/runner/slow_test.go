@@ -14,7 +14,7 @@ func TestWhatStaysInterpretedGetsANote(t *testing.T) {
 	for _, test := range []struct{ source, want string }{
 		{"m := map[int]int{}\nfor i := range 4_000_000 {\nremember(m, i)\n}", `^cell:2:1: this loop .* because line 2 of helpers uses a map\. .* index a slice`},
 		{"import \"math/rand\"\nx := 0\nfor range 12_000_000 {\nx += rand.Intn(3)\n}", `because line 4 calls rand.Intn\. .*RandomPool`},
-		{"func spell(n int) string {\nif n < 2 {\nreturn \"\"\n}\nreturn spell(n-1) + spell(n-2)\n}\nspell(32)", `^cell:1:6: this recursion .* line 5 builds`},
+		{"func spell(n int) string {\nif n < 2 {\nreturn \"\"\n}\nreturn spell(n-1) + spell(n-2)\n}\nspell(32)", `^cell:1:6: this recursion .* line 5 makes a string`},
 		{"import (\"math/rand\"; \"sort\")\nxs := rand.Perm(300_000)\nsort.Slice(xs, func(i, j int) bool { return xs[i] < xs[j] })", `^cell:3:11: this call .* calls back`},
 		{"m := map[int]int{}\nfor i := range 100_000 {\nremember(m, i)\n}", `^$`},
 		{"sum := 0\nfor i := range 100_000_000 {\nsum ^= i\n}", `^$`},

@@ -24,6 +24,9 @@ func main() {
 	run("recursionThatPanics", recursionThatPanics)
 	run("recursionLentAVariable", recursionLentAVariable)
 	run("closuresOfOneFunction", closuresOfOneFunction)
+	run("stringsRead", stringsRead)
+	run("runesAcrossExits", runesAcrossExits)
+	run("gatheredAtomics", gatheredAtomics)
 	run("hotRecursion", hotRecursion)
 }
 
@@ -404,4 +407,49 @@ func hotRecursion() {
 	}
 	fmt.Println(ways(18, "abcdefghijklmnop"))
 	fmt.Println(calls)
+}
+
+// Every pair of leading bytes, with every kind of tail.
+func stringsRead() {
+	var texts []string
+	for i := range 1 << 16 {
+		texts = append(texts, string([]byte{byte(i >> 8), byte(i)})+[]string{"", "\x80", "\xbf\xbf", "\x80\x80a", "é"}[(i+i>>8)%5])
+	}
+	var sum uint64
+	for i, text := range texts {
+		witness()
+		for at, letter := range text {
+			sum = both(sum, uint64(at)<<32+uint64(letter))
+		}
+		for range text[1:] {
+			sum++
+		}
+		other := texts[i*i%7*256+i%256][:i%3]
+		for _, holds := range [...]bool{text == other, text[:1] == other, text != texts[i], text < other, text <= text[:2], text > "é", other >= ""} {
+			sum = both(sum, either[uint64](holds, 1, 0))
+		}
+	}
+	fmt.Println(sum)
+}
+
+func runesAcrossExits() {
+	for at, letter := range "añ\xffb☃c𝄞" {
+		if witness(); letter > 0x7f {
+			fmt.Println(at, letter)
+		}
+	}
+}
+
+// The bins are enough to be fetched early, which must not read past the keys.
+func gatheredAtomics() {
+	keys, bins := par.NewView1[int32]("keys", 40_000), par.NewView1[int]("bins", 1<<16)
+	for i := range keys.Size() {
+		keys.Set(i, int32(i*i%bins.Size()))
+	}
+	keys.Set(39_990, -1<<30)
+	defer func() { fmt.Println(bins.At(0), bins.At(4), bins.At(65_529)) }()
+	for i := range keys.Size() {
+		witness()
+		par.AtomicAdd(bins.Element(int(keys.At(i))), i)
+	}
 }

@@ -21,6 +21,12 @@ type Slice struct {
 	Len, Cap int
 }
 
+// Cursor is how far a range over a string has come.
+type Cursor struct {
+	Text string
+	At   int
+}
+
 func sizes() types.Sizes { return types.SizesFor("gc", "amd64") }
 
 // Size is the size of a value of type t.

@@ -56,3 +56,23 @@ INLINE i64 bit_length(u64 x) { return x ? 64 - __builtin_clzll(x) : 0; }
 #else
 INLINE i64 ones(u64 x) { i64 n = 0; for (; x; x >>= 1) n += x & 1; return n; }
 #endif
+
+static inline i64 string_order(ptr x, i64 x_length, ptr y, i64 y_length) {
+	for (i64 i = 0; i < x_length && i < y_length; i++)
+		if (x[i] != y[i]) return (u8)x[i] - (u8)y[i];
+	return x_length - y_length;
+}
+
+// rune_at decodes UTF-8 as Go does. The count of bytes is in the high half.
+static inline i64 rune_at(u8 *text, i64 left) {
+	if (*text < 0x80) return 1L << 32 | *text;
+	const i64 invalid = 1L << 32 | 0xfffd, size = *text < 0xe0 ? 2 : *text < 0xf0 ? 3 : 4;
+	i64 rune = *text & 0x7f >> size;
+	if (*text < 0xc0 || *text > 0xf7 || left < size) return invalid;
+	for (i64 i = 1; i < size; i++) {
+		if (text[i] >> 6 != 2) return invalid;
+		rune = rune << 6 | (text[i] & 0x3f);
+	}
+	const i64 shortest = size == 2 ? 0x80 : size == 3 ? 0x800 : 0x10000;
+	return rune < shortest || rune > 0x10ffff || rune >> 11 == 0xd800 >> 11 ? invalid : size << 32 | rune;
+}
