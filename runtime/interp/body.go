@@ -85,7 +85,7 @@ func (b *body) finish(statements string) {
 			field++
 		}
 	}
-	if statements == "" || b.machine.Warm {
+	if statements == "" || b.machine.Warm || !kernel.IsLearners(b.source) {
 		return
 	}
 

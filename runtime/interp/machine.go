@@ -4,14 +4,15 @@
 // function is lowered, when it is first called, to trivial Go: arithmetic on
 // scalar variables, gotos, and calls of do(k). The k-th group of host steps is
 // a list of Go closures that do everything else: memory, calls, maps, panics.
+// A function that has run many times leaves yaegi for strands of such steps.
 //
 // Every SSA value has a register, which is memory laid out as Go would lay it
 // out, with types erased (see Type). So steps, native library functions and
 // compiled C all work on a value through its address. A register that holds
 // pointers is cleared when it dies, so that unreachable Views are freed.
 //
-// Kernels and hot loops are handed to a backend.Host, unless a sim.Device runs the kernels. Whatever is interpreted
-// runs on one goroutine; only Stop and Resume may be called from another.
+// Kernels, hot loops and hot recursions are handed to a backend.Host, unless a sim.Device runs the kernels. Whatever is
+// interpreted runs on one goroutine; only Stop and Resume may be called from another.
 package interp
 
 import (

@@ -4,7 +4,8 @@ import "golang.org/x/tools/go/ssa"
 
 // yaegi takes some tens of nanoseconds for a line, and ten times that to call the host. So a function is
 // lowered to a second form too, in which arithmetic and jumps are steps like the rest, and takes to it once it is
-// warm. Both forms use the same registers, so a call can change over at a loop's header.
+// warm. Both forms use the same registers, so a call can change over at a loop's header. The library's
+// functions are warm from the start, which spares every run the time that yaegi takes to read them.
 
 // warmAfter is the number of calls and loop turns after which a function leaves yaegi.
 const warmAfter = 200

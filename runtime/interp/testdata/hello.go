@@ -1,8 +1,0 @@
-package main
-
-import (
-	"fmt"
-	"math"
-)
-
-func main() { fmt.Println("hello", math.Sqrt(2)) }
