@@ -42,6 +42,8 @@ var placeholders = strings.NewReplacer(
 var runElsewhere = []struct{ command, script, as string }{
 	{"go test ./...", ".ci/run", "go test ./..."},
 	{"go test ./cli -run Kills", ".ci/run", "go test ./..."},
+	{"go test ./runtime/conformance -v", ".ci/run", "go test ./..."},
+	{"go test ./runtime/differential", ".ci/run", "go test ./..."},
 	{"make build", ".ci/run", "make build"},
 	{"make lint", ".ci/run", "make lint"},
 	{"make serve", "Makefile", "serve: build\n\t./stride serve"},

@@ -66,6 +66,8 @@ type generator struct {
 	aliases [][2]variable
 	// tangled programs jump into loops. In exchange they have no pointers or closures, which a kernel could not then follow.
 	tangled bool
+	// hasSums says that there is a slice of that name to append to.
+	hasSums bool
 	// statementsLeft keeps a program small.
 	statementsLeft int
 	// risk lets the statement being written have one operation that may panic.

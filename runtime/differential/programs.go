@@ -155,6 +155,10 @@ func (g *generator) hostLoop() string {
 	var s setup
 	registers := []string{"sum"}
 	s.line("var sum uint64")
+	if g.hasSums = g.chance(50); g.hasSums {
+		s.line("sums := make([]uint64, 0, %d)", g.IntN(4))
+		registers = append(registers, "sums")
+	}
 	if g.chance(60) {
 		s.shown = append(s.shown, "sum")
 	}

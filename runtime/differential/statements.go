@@ -228,6 +228,9 @@ func (g *generator) sideExit() string {
 	}
 	x := g.leaf(g.scalar())
 	exits := []string{"fmt.Println(sum, %s)", "notes[sum%%3] = %s", "trail = append(trail, %s)"}
+	if g.hasSums && g.chance(40) {
+		return "sums = append(sums, sum)"
+	}
 	if g.mayPanic {
 		exits = append(exits, "panic(%s)")
 	}

@@ -49,8 +49,8 @@ type body struct {
 	recursion *backend.Region
 
 	flow *flow.Function
-	// after has, for each call, the number of its strand's steps up to its return.
-	after    map[*ssa.Call]int
+	// resumeAt has the step of its strand that follows each call. For an append of one value, it is the step that appends.
+	resumeAt map[*ssa.Call]int
 	landings map[*kernel.Exit]*landing
 	blocks   map[token.Pos]*ssa.BasicBlock
 

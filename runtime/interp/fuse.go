@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"stride/runtime/internal/check"
+	"stride/runtime/internal/flow"
 	"stride/runtime/internal/layout"
 )
 
@@ -42,8 +43,10 @@ func (l *lowering) fusion(instrs []ssa.Instruction) (count int, lower func()) {
 			}
 		}
 	case *ssa.Alloc:
-		if call, value := appendOfOne(first, instrs); call != nil {
-			return 5, func() { l.appendOne(call, value) }
+		if len(instrs) > flow.AppendLength {
+			if call := instrs[flow.AppendLength-1]; flow.Appended(call) != nil {
+				return flow.AppendLength, func() { l.appendOne(call.(*ssa.Call), flow.Appended(call)) }
+			}
 		}
 	}
 	return 0, nil
@@ -67,20 +70,6 @@ func soleAccess(address ssa.Value, next ssa.Instruction) (loaded, stored ssa.Val
 	return nil, nil
 }
 
-// appendOfOne recognises append(slice, value), for which go/ssa allocates an array of one, fills it and slices it.
-func appendOfOne(array *ssa.Alloc, instrs []ssa.Instruction) (call *ssa.Call, value ssa.Value) {
-	if array.Comment != "varargs" || layout.Elem(array.Type()).(*types.Array).Len() != 1 || len(instrs) < 5 {
-		return nil, nil
-	}
-	store, isStore := instrs[2].(*ssa.Store)
-	slice, isSlice := instrs[3].(*ssa.Slice)
-	call, isCall := instrs[4].(*ssa.Call)
-	if !isStore || !isSlice || !isCall || slice.X != array || !isBuiltin(call, "append") || call.Call.Args[1] != slice {
-		return nil, nil
-	}
-	return call, store.Val
-}
-
 func isBuiltin(call *ssa.Call, name string) bool {
 	builtin, ok := call.Call.Value.(*ssa.Builtin)
 	return ok && builtin.Name() == name
@@ -89,7 +78,7 @@ func isBuiltin(call *ssa.Call, name string) bool {
 func (l *lowering) appendOne(call *ssa.Call, value ssa.Value) {
 	elem := l.m.typeOf(layout.Elem(call.Type()))
 	dst, src, added, grow := l.reg(call), l.reg(call.Call.Args[0]), l.reg(value), l.m.grower(elem)
-	l.pos = call.Pos()
+	l.pos, l.resumeAt[call] = call.Pos(), len(l.strand.steps)
 	l.host(func(f *frame) {
 		slice := reg[layout.Slice](f, dst)
 		if *slice = *reg[layout.Slice](f, src); slice.Len == slice.Cap {

@@ -35,7 +35,7 @@ func (m *Machine) lower(fn *ssa.Function) *body {
 	l := &lowering{m: m, pos: fn.Pos()}
 	l.staleInto = map[*ssa.BasicBlock][]ssa.Value{}
 	l.body = &body{machine: m, source: fn, index: map[ssa.Value]int{}, results: m.typeOf(resultsOf(fn.Signature))}
-	l.flow, l.strands, l.after = flow.Analyse(fn), make([]strand, len(fn.Blocks)), map[*ssa.Call]int{}
+	l.flow, l.strands, l.resumeAt = flow.Analyse(fn), make([]strand, len(fn.Blocks)), map[*ssa.Call]int{}
 	for _, prefix := range []string{"wrapper", "bound", "thunk", "instantiation wrapper"} {
 		l.isWrapper = l.isWrapper || strings.HasPrefix(fn.Synthetic, prefix)
 	}
@@ -192,7 +192,7 @@ func (l *lowering) instruction(instr ssa.Instruction) {
 	case *ssa.Call:
 		if l.m.device == nil {
 			l.callNow(instr)
-			l.after[instr] = len(l.strand.steps)
+			l.resumeAt[instr] = len(l.strand.steps)
 		} else {
 			l.callFromPlace(instr)
 		}

@@ -154,12 +154,14 @@ func (b *body) landingOf(calls []kernel.Call) *landing {
 		}
 		to.outputs = append(to.outputs, taken)
 	}
-	if call.After != nil {
+	if call.At == nil {
+		return to
+	}
+	rest := *to.onward
+	to.onward, rest.header, rest.steps = &rest, nil, rest.steps[b.resumeAt[call.At]:]
+	if result := b.index[call.At]; len(calls) > 1 {
 		to.inner = m.bodyOf(calls[1].Block.Parent()).landingOf(calls[1:])
-		rest, result := *to.onward, b.index[call.After]
-		finish := step{call.After.Pos(), func(f *frame) { to.inner.resume(f.at(result)) }}
-		rest.header, rest.steps = nil, append([]step{finish}, rest.steps[b.after[call.After]:]...)
-		to.onward = &rest
+		rest.steps = append([]step{{call.At.Pos(), func(f *frame) { to.inner.resume(f.at(result)) }}}, rest.steps...)
 	}
 	return to
 }

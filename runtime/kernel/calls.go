@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"stride/runtime/internal/flow"
 	"stride/runtime/internal/intrinsic"
 	"stride/runtime/internal/layout"
 )
@@ -100,6 +101,9 @@ func (b *builder) closureIn(slot Slot) *static {
 }
 
 func (b *builder) call(call *ssa.Call) operand {
+	if appended := flow.Appended(call); appended != nil && b.region != nil {
+		return b.appendOne(call, appended)
+	}
 	if builtin, ok := call.Call.Value.(*ssa.Builtin); ok {
 		return b.builtin(builtin.Name(), call.Call.Args)
 	}

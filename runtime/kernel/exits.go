@@ -22,10 +22,11 @@ type Exit struct {
 	Obstacle *Refusal
 }
 
-// Call is where one function goes on, once it has taken the Outputs: at the start of a Block, or After the next call has returned.
+// Call is where one function goes on, once it has taken the Outputs: at the start of a Block, unless it is At a call there.
+// That is the next of the exit's Calls or, in the last, an append that is still to be made.
 type Call struct {
 	Block   *ssa.BasicBlock
-	After   *ssa.Call
+	At      *ssa.Call
 	Outputs []Output
 }
 
@@ -49,34 +50,67 @@ func (b *builder) leaves(to *ssa.BasicBlock) (obstacle *Refusal, leaves bool) {
 	}
 }
 
-// exit leaves the values that the interpreter will need at the start of the arguments.
+// exit leaves along an edge.
 func (b *builder) exit(from, to *ssa.BasicBlock, obstacle *Refusal) {
-	s, words := b.here.scope, 0
-	exit := &Exit{Obstacle: obstacle, Doomed: s != b.region.scope && isDoomed(to)}
-	if count := types.Typ[types.Int]; obstacle != nil && !exit.Doomed {
-		b.output(&words, count, b.load(b.region.turns.address, count))
-	}
+	s := b.here.scope
+	exit, words := b.newExit(obstacle, s != b.region.scope && isDoomed(to))
 	phis, incoming := flow.Phis(from, to)
-	innermost := Call{Block: to}
+	call := Call{Block: to}
 	for _, v := range b.flow(s.function).LiveIn(to) {
 		known, changed := s.values[v]
 		if phi, ok := v.(*ssa.Phi); ok && phi.Block() == to {
 			known, changed = b.operand(incoming[slices.Index(phis, phi)]), true
 		}
 		if changed {
-			innermost.Outputs = append(innermost.Outputs, b.handOver(&words, v, known))
+			call.Outputs = append(call.Outputs, b.handOver(words, v, known))
 		}
 	}
-	for exit.Calls = []Call{innermost}; s != b.region.scope && !exit.Doomed; s = s.calledAt.scope {
-		caller, call := s.calledAt.scope, Call{Block: s.call.Block(), After: s.call}
-		for _, v := range b.flow(caller.function).LiveAfter(s.call) {
-			if known, changed := caller.values[v]; changed {
-				call.Outputs = append(call.Outputs, b.handOver(&words, v, known))
-			}
-		}
-		exit.Calls = slices.Insert(exit.Calls, 0, call)
+	b.endExit(exit, words, call)
+}
+
+// newExit also gives the count of the words at the start of the arguments, in which it leaves what the interpreter will need.
+func (b *builder) newExit(obstacle *Refusal, doomed bool) (*Exit, *int) {
+	words := new(int)
+	if count := types.Typ[types.Int]; obstacle != nil && !doomed {
+		b.output(words, count, b.load(b.region.turns.address, count))
+	}
+	return &Exit{Obstacle: obstacle, Doomed: doomed}, words
+}
+
+func (b *builder) endExit(exit *Exit, words *int, innermost Call) {
+	exit.Calls = []Call{innermost}
+	for s := b.here.scope; s != b.region.scope && !exit.Doomed; s = s.calledAt.scope {
+		exit.Calls = slices.Insert(exit.Calls, 0, b.interrupt(words, s.calledAt.scope, s.call))
 	}
 	b.current.stop, b.current.stoppedAt = &Site{Exit: exit}, b.here
+}
+
+// interrupt hands over what a scope needs after a call, and some more values.
+func (b *builder) interrupt(words *int, s *scope, at *ssa.Call, more ...ssa.Value) Call {
+	call := Call{Block: at.Block(), At: at}
+	for _, v := range append(b.flow(s.function).LiveAfter(at), more...) {
+		known, changed := s.values[v]
+		if changed && !slices.ContainsFunc(call.Outputs, func(o Output) bool { return o.Value == v }) {
+			call.Outputs = append(call.Outputs, b.handOver(words, v, known))
+		}
+	}
+	return call
+}
+
+// appendOne is append(slice, value) on the host. Only a slice that is full is left to the interpreter.
+func (b *builder) appendOne(call *ssa.Call, appended ssa.Value) operand {
+	t := layout.Elem(call.Type())
+	if holdsPointers(t) || b.procedure != nil || !b.region.canLeave(b.here.scope, call.Block()) {
+		b.here.refuse(noAppend)
+	}
+	slice, full, roomy := b.operand(call.Call.Args[0]), new(block), new(block)
+	b.current.cond, b.current.succs = b.compare(token.EQL, slice[1], slice[2]), []*block{full, roomy}
+	b.current = full
+	exit, words := b.newExit(b.here.refusal(noAppend), false)
+	b.endExit(exit, words, b.interrupt(words, b.here.scope, call, call.Call.Args[0], appended))
+	b.current = roomy
+	b.store(b.element(slice[0], slice[1], layout.Size(t)), t, b.operand(appended))
+	return operand{slice[0], b.increment(slice[1]), slice[2]}
 }
 
 // handOver outputs a value. A variable of the routine's own can move to the heap, since the rules refuse any other pointer to it.

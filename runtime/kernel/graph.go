@@ -189,8 +189,10 @@ func (w where) trace() []token.Pos {
 	return trace
 }
 
-func (w where) refuse(format string, args ...any) {
-	panic(&Refusal{Message: fmt.Sprintf(format, args...), Trace: w.trace(), where: w, format: format})
+func (w where) refuse(format string, args ...any) { panic(w.refusal(format, args...)) }
+
+func (w where) refusal(format string, args ...any) *Refusal {
+	return &Refusal{Message: fmt.Sprintf(format, args...), Trace: w.trace(), where: w, format: format}
 }
 
 func constant(k kind, bits uint64) *value {

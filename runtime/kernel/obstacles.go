@@ -23,7 +23,7 @@ func (r *Refusal) OnHost() (deed, cure string) {
 	case noAllocation, noLastingVariable:
 		return "allocates memory", "allocate once beforehand, and use that memory again"
 	case noPointerStores:
-		return "stores a pointer, a slice or a string", "store numbers, such as indices into one slice" + moveOut
+		return "stores a pointer, a slice or a string", "keep those in local variables, and store only numbers, such as indices into one slice"
 	case noInterfaces:
 		return "uses an interface", "use a concrete type or a type parameter"
 	case noStrings:

@@ -27,6 +27,7 @@ func main() {
 	run("stringsRead", stringsRead)
 	run("runesAcrossExits", runesAcrossExits)
 	run("gatheredAtomics", gatheredAtomics)
+	run("appendsThatShareAndGrow", appendsThatShareAndGrow)
 	run("hotRecursion", hotRecursion)
 }
 
@@ -452,4 +453,28 @@ func gatheredAtomics() {
 		witness()
 		par.AtomicAdd(bins.Element(int(keys.At(i))), i)
 	}
+}
+
+func pushTwice(stack []int16, x int16) ([]int16, int) {
+	before := len(stack)
+	stack = append(append(stack, x), -x)
+	return stack, before
+}
+
+func appendsThatShareAndGrow() {
+	backing := make([]int16, 9)
+	stack, sum := backing[1:2:8], 0
+	var pairs [][2]float32
+	var blanks []struct{}
+	for i := range 70 {
+		witness()
+		var before int
+		stack, before = pushTwice(stack, int16(i))
+		if sum += before + int(backing[3]); i%3 == 0 {
+			stack = stack[:len(stack)-1]
+			pairs = append(pairs, [2]float32{float32(sum), float32(len(pairs))})
+		}
+		blanks = append(blanks, struct{}{})
+	}
+	fmt.Println(backing, stack, sum, pairs, len(blanks))
 }

@@ -185,3 +185,30 @@ func StatementPos(loop *Loop[*ssa.BasicBlock]) token.Pos {
 	}
 	return around[min(depth, len(around)-1)]
 }
+
+// Appended gives the value in append(slice, value), for which go/ssa makes an array, fills it and slices it in the
+// AppendLength-1 instructions before the call. It is nil for any other instruction.
+func Appended(instr ssa.Instruction) ssa.Value {
+	call, ok := instr.(*ssa.Call)
+	if !ok {
+		return nil
+	}
+	if builtin, ok := call.Call.Value.(*ssa.Builtin); !ok || builtin.Name() != "append" {
+		return nil
+	}
+	instrs := call.Block().Instrs
+	at := slices.Index(instrs, instr) + 1 - AppendLength
+	if at < 0 {
+		return nil
+	}
+	array, isArray := instrs[at].(*ssa.Alloc)
+	store, isStore := instrs[at+2].(*ssa.Store)
+	slice, isSlice := instrs[at+3].(*ssa.Slice)
+	if !isArray || !isStore || !isSlice || array.Comment != "varargs" || slice.X != array || call.Call.Args[1] != slice {
+		return nil
+	}
+	return store.Val
+}
+
+// AppendLength is the number of instructions that Appended looks at.
+const AppendLength = 5
