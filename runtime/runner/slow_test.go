@@ -57,7 +57,9 @@ func TestACompiledRecursionCanBeInterruptedAndRedefined(t *testing.T) {
 	if got := n.mustRun("first", "count(22)").text; got != "8388608\n" {
 		t.Errorf("got %q after the redefinition", got)
 	}
-	n.onOutput = func() { go n.send(protocol.Command{Stop: &protocol.Stop{Verdict: protocol.Interrupted, Message: "stopped"}}) }
+	n.onOutput = func() {
+		go n.send(protocol.Command{Stop: &protocol.Stop{Verdict: protocol.Interrupted, Message: "stopped"}})
+	}
 	if run := n.run("endless", "println(); count(100)"); run.Verdict != protocol.Interrupted || run.Diagnostics[0].File != "count" {
 		t.Errorf("got %s: %v", run.Verdict, run.Diagnostics)
 	}
