@@ -154,7 +154,10 @@ export class Cell {
 
   /** @param {string} place where the run stands in a queue; empty when its turn has come */
   setWaiting(place) {
-    if (place && !this.#waiting) announce(`${this.name}. ${place}`);
+    const notice = find(this.#root, ".notice", HTMLElement);
+    // Most waits are over before a notice could be read.
+    if (place && !this.#waiting) setTimeout(() => this.#waiting && this.tell(this.#waiting), 500);
+    else if (notice.textContent === this.#waiting) notice.textContent = place;
     this.#waiting = place;
     this.#render();
   }
@@ -175,7 +178,7 @@ export class Cell {
 
   end() {
     this.output.end();
-    this.#waiting = "";
+    if (this.#waiting) this.setWaiting("");
     if (this.prose && this.focused) find(this.#root, ".run", HTMLElement).focus();
     this.#editing = false;
     this.#markRunErrors();
@@ -275,7 +278,7 @@ export class Cell {
       "": "",
       current: "",
       queued: "Waiting",
-      running: this.#waiting || "Running",
+      running: this.#waiting ? "Waiting" : "Running",
       edited: "Edited since it ran",
       stale: "Stale: run it again",
       forgotten: "Ran before a restart",
