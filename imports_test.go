@@ -11,7 +11,9 @@ import (
 var layers = []string{
 	"bench", "deploy", "docs", "cli", "server", "web",
 	"server/search", "server/spreadsheet", "server/store", "server/terms", // pages show what these hold
-	"lessons", "grader", "exercises", "sandbox", "runtime", "internal",
+	"lessons", "grader", "exercises",
+	"internal/trial", // only tests import it
+	"sandbox", "runtime", "internal",
 }
 
 // engine is what reads or runs a learner's code, which only a sandboxed runner may do.

@@ -159,10 +159,10 @@ func TestTextHoldsNoCapturedValueOrString(t *testing.T) {
 
 func TestOnlyAPatternsSumIsSplitIntoLanes(t *testing.T) {
 	for body, want := range map[string]bool{
-		`par.Reduce("k", 99, func(i int, sum *float64) { *sum += float64(i) })`:                                                      true,
-		`par.For("k", 9, func(i int) { update := 0.0; for j := range v.Size() { update += float64(j) }; v.Set(i, 0, int(update)) })`: false,
+		`par.Reduce("k", 99, func(i int, sum *float64) { *sum += float64(v.At(i, 0)) })`:                                                         true,
+		`par.For("k", 9, func(i int) { update := 0.0; for j := range v.Extent(0) { update += float64(v.At(j, 1)) }; v.Set(i, 0, int(update)) })`: false,
 	} {
-		_, planned := plan(t, program("", "_ = v; "+body))
+		_, planned := plan(t, program("", body))
 		if got := strings.Contains(kernel.File([]*kernel.Routine{planned.Kernels[0].Routine}), "_lanes["); got != want {
 			t.Errorf("%s: split is %t", body, got)
 		}
