@@ -20,20 +20,34 @@ func amend(file *ast.File, info *types.Info) {
 	orderLikeGC(file, info)
 }
 
-// countOnly turns range *p into range p if only the array's indices are wanted, since p may then be nil.
+// countOnly has a loop that wants only an array's indices range over a nil pointer to one. Unless the
+// expression makes a call, Go does not evaluate it, so it can neither panic nor copy the array.
 func countOnly(loop *ast.RangeStmt, info *types.Info) {
-	star, ok := ast.Unparen(loop.X).(*ast.StarExpr)
-	if !ok || loop.Value != nil {
+	// With a blank for the value Go does evaluate it, which for a bare name makes no difference.
+	_, isName := loop.X.(*ast.Ident)
+	if value, _ := loop.Value.(*ast.Ident); loop.Value != nil && (value == nil || value.Name != "_" || !isName) {
 		return
 	}
-	for node := range ast.Preorder(star) {
-		if _, isCall := node.(*ast.CallExpr); isCall {
-			return
+	array := info.TypeOf(loop.X)
+	if pointer, ok := array.Underlying().(*types.Pointer); ok {
+		array = pointer.Elem()
+	}
+	if _, isArray := array.Underlying().(*types.Array); !isArray || makesCall(loop.X, info) {
+		return
+	}
+	none := &ast.Ident{NamePos: loop.X.Pos(), Name: "nil"}
+	info.Uses[none], info.Types[none] = types.Universe.Lookup("nil"), types.TypeAndValue{Type: types.NewPointer(array)}
+	loop.X = none
+}
+
+// makesCall does not count conversions and constants.
+func makesCall(expr ast.Expr, info *types.Info) bool {
+	for node := range ast.Preorder(expr) {
+		if call, ok := node.(*ast.CallExpr); ok && !info.Types[call.Fun].IsType() && info.Types[call].Value == nil {
+			return true
 		}
 	}
-	if _, isArray := info.TypeOf(star).Underlying().(*types.Array); isArray {
-		loop.X = star.X
-	}
+	return false
 }
 
 // keepDefers gives a function an empty defer of its own if it defers in a range
