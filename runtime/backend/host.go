@@ -105,7 +105,9 @@ func (h *Host) Link(from, to *ssa.Function) {
 	h.translator.Link(from, to)
 	h.kernels.forget(from)
 	for _, region := range h.regions {
-		region.variants.forget(from)
+		if region.variants.forget(from) {
+			region.translated, region.obstacle = 0, nil
+		}
 		region.refusals, region.resting = 0, 0
 	}
 }

@@ -42,11 +42,13 @@ func (v *variants) add(variant *kernel.Variant) (r *routine, isNew bool) {
 	return v.routine, isNew
 }
 
-// forget empties the tree if anything in it may depend on the code of fn.
-func (v *variants) forget(fn *ssa.Function) {
-	if v.dependsOn(fn) {
+// forget empties the tree if anything in it may depend on the code of fn, and reports whether it did.
+func (v *variants) forget(fn *ssa.Function) bool {
+	depends := v.dependsOn(fn)
+	if depends {
 		*v = variants{}
 	}
+	return depends
 }
 
 func (v *variants) dependsOn(fn *ssa.Function) bool {
