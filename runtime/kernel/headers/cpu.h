@@ -58,9 +58,9 @@ INLINE i64 ones(u64 x) { i64 n = 0; for (; x; x >>= 1) n += x & 1; return n; }
 #endif
 
 static inline i64 string_order(ptr x, i64 x_length, ptr y, i64 y_length) {
-	for (i64 i = 0; i < x_length && i < y_length; i++)
-		if (x[i] != y[i]) return (u8)x[i] - (u8)y[i];
-	return x_length - y_length;
+	const i64 shorter = x_length < y_length ? x_length : y_length;
+	const i64 order = shorter == 0 || x == y ? 0 : __builtin_memcmp(x, y, shorter);
+	return order ? order : x_length - y_length;
 }
 
 // rune_at decodes UTF-8 as Go does. The count of bytes is in the high half.
