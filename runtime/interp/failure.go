@@ -97,7 +97,7 @@ func (m *Machine) verdictOn(value any) (protocol.Verdict, string) {
 	case *kernel.Refusal:
 		return protocol.Rejected, value.Error()
 	case kernel.TooDeep:
-		return protocol.StackLimit, tooDeep
+		return protocol.StackLimit, m.tooDeep()
 	case backend.Interrupted:
 		stop := m.stop.Load()
 		return stop.Verdict, stop.Message

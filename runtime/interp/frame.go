@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"fmt"
 	"go/token"
 	"unsafe"
 
@@ -166,7 +167,7 @@ func (b *body) enter(result unsafe.Pointer) *frame {
 	m := b.machine
 	m.work += callWork
 	if m.poll(); m.depth >= m.deepest() {
-		m.abort(protocol.StackLimit, tooDeep)
+		m.abort(protocol.StackLimit, "%s", m.tooDeep())
 	}
 	f := b.takeFrame()
 	f.caller, f.result, f.pos = m.top, result, b.source.Pos()
@@ -176,7 +177,10 @@ func (b *body) enter(result unsafe.Pointer) *frame {
 	return f
 }
 
-const tooDeep = "calls are nested too deeply; does the recursion end?"
+// tooDeep gives the limit, since Go's is far higher and the recursion may be right.
+func (m *Machine) tooDeep() string {
+	return fmt.Sprintf("calls are nested too deeply; does the recursion end within %d calls?", m.deepest())
+}
 
 func (m *Machine) deepest() int {
 	if m.MemoryLimit > 0 {
