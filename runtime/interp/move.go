@@ -52,6 +52,15 @@ func mover(t *Type) func(dst, src unsafe.Pointer) {
 	}
 }
 
+// counted has the move of a large value count as the steps that would take as long, so that a loop of those is seen to be slow.
+func (m *Machine) counted(move func(dst, src unsafe.Pointer), size int) func(dst, src unsafe.Pointer) {
+	const bytesPerStep = 32
+	return func(dst, src unsafe.Pointer) {
+		m.work += size / bytesPerStep
+		move(dst, src)
+	}
+}
+
 // copy is move, with no call for a number.
 func (t *Type) copy(dst, src unsafe.Pointer) {
 	if t.isWord {

@@ -50,6 +50,9 @@ func (m *Machine) typeOf(t types.Type) *Type {
 	}
 	result := newType(m.erase(t))
 	result.Go, result.native, result.machine = t, nativeType(t), m
+	if result.size > listedValue {
+		result.move = m.counted(result.move, result.size)
+	}
 	m.types.byGo.Set(t, result)
 	if result.native != nil {
 		result.holder = holderOf(result.native)

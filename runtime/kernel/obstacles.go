@@ -22,6 +22,8 @@ func (r *Refusal) OnHost() (deed, cure string) {
 		return "calls append", "make the slice at its full length first, and set its elements"
 	case noAllocation, noLastingVariable:
 		return "allocates memory", "allocate once beforehand, and use that memory again"
+	case noLargeVariables:
+		return "copies or declares a large array", "declare it once beforehand, and use a pointer to it or a slice"
 	case noPointerStores:
 		return "stores a pointer, a slice or a string", "keep those in local variables, and store only numbers, such as indices into one slice"
 	case noInterfaces:

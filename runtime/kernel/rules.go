@@ -20,6 +20,7 @@ const (
 
 const (
 	noPointerStores   = "compiled code cannot store a pointer in Go's memory"
+	noLargeVariables  = "a kernel's variables can take at most %s; keep large data in a View"
 	noLastingVariable = "kernels cannot allocate, and a pointer to this variable outlives the iteration that makes it; declare the variable outside the loop"
 )
 
@@ -47,7 +48,7 @@ func (b *builder) enforceRules() {
 			if local := used.variable; local != nil && local.place == nil && !frame[local] {
 				frame[local] = true
 				if frameBytes += layout.Size(local.typ); frameBytes > maxFrameBytes {
-					local.where.refuse("a kernel's variables can take at most %s; keep large data in a View", core.Bytes(maxFrameBytes))
+					local.where.refuse(noLargeVariables, core.Bytes(maxFrameBytes))
 				}
 			}
 		})
