@@ -52,7 +52,7 @@ func (m *marker) work(ctx context.Context) {
 		marking, err := m.claim(ctx)
 		if err == nil {
 			places := &m.onCores
-			if slices.ContainsFunc(marking.spaces, protocol.Space.NeedsGPU) {
+			if marking.sheet != nil && slices.ContainsFunc(spacesOf(marking.sheet.Exercise, marking.job.Trial), protocol.Space.NeedsGPU) {
 				places = &m.onGPUs
 			}
 			complaint = ""
@@ -98,9 +98,7 @@ func (m *marker) claim(ctx context.Context) (*marking, error) {
 	}
 	claimed := &marking{marker: m}
 	job, err := s.store.Claim(ctx, lease, skip, func(job *store.Job) { claimed.sheet = m.batches.pin(job, state.Sheet(job.Page)) })
-	if claimed.job = job; claimed.sheet != nil {
-		claimed.spaces = spacesOf(claimed.sheet.Exercise, job.Trial)
-	}
+	claimed.job = job
 	return claimed, err
 }
 

@@ -24,9 +24,8 @@ import (
 // Each is then marked alone on a worker, and only a death there, once it is certain, counts further.
 type marking struct {
 	*marker
-	job    store.Job
-	sheet  *course.Sheet // nil if the course no longer has it
-	spaces []protocol.Space
+	job   store.Job
+	sheet *course.Sheet // nil if the course no longer has it
 	// staked says that the store counts one more loss than the job has, in case this server does not live to say so.
 	staked atomic.Bool
 }
@@ -110,7 +109,7 @@ func (m *marking) grade(life, ctx context.Context) (report grader.Report, loss *
 	workers := m.server.fleet.For(strconv.FormatInt(int64(m.job.UserID), 10))
 	file := m.sheet.Job(m.sheet.Cell(course.AnswerCell), m.job.Source, "").File
 	if m.job.Losses > 0 {
-		report, err = m.gradeAlone(ctx, workers, file)
+		report, err = grader.NewBatch(ctx, alone{workers, m}, m.sheet.Exercise, optionsFor(m.job)).Grade(ctx, file)
 		return report, workers.Loss(), err
 	}
 	shared := m.batches.join(life, m.server.fleet, m.sheet, m.job)
@@ -122,17 +121,27 @@ func (m *marking) grade(life, ctx context.Context) (report grader.Report, loss *
 	return report, loss, err
 }
 
-func (m *marking) gradeAlone(ctx context.Context, workers *fleet.Client, file protocol.File) (grader.Report, error) {
-	site, err := workers.Reserve(ctx, sandbox.Need{Spaces: m.spaces, Alone: true}, nil)
+// alone gives each of a marking's runs a worker to itself. No one worker need have all of its spaces.
+type alone struct {
+	*fleet.Client
+	marking *marking
+}
+
+func (a alone) Run(ctx context.Context, limits sandbox.Limits, job protocol.Job, report func(protocol.Report)) protocol.Result {
+	site, err := a.Reserve(ctx, sandbox.Need{Spaces: []protocol.Space{job.Space}, Alone: true}, nil)
 	if err != nil {
-		return grader.Report{}, err
+		return sandbox.Unfinished(ctx, err)
 	}
 	defer site.Release()
-	if site.(*fleet.Site).InProcess() {
-		m.staked.Store(true)
-		_ = m.renew(ctx) // a database that is away leaves the death uncounted, which errs the right way
+	return site.Run(ctx, limits, job, report)
+}
+
+func (a alone) Reserve(ctx context.Context, need sandbox.Need, report func(protocol.Report)) (sandbox.Site, error) {
+	site, err := a.Client.Reserve(ctx, need, report)
+	if err == nil && site.(*fleet.Site).InProcess() && !a.marking.staked.Swap(true) {
+		_ = a.marking.renew(ctx) // a database that is away leaves the death uncounted, which errs the right way
 	}
-	return grader.NewBatch(ctx, site, m.sheet.Exercise, optionsFor(m.job)).Grade(ctx, file)
+	return site, err
 }
 
 func optionsFor(job store.Job) grader.Options {

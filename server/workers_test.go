@@ -30,13 +30,13 @@ type remoteWorker struct {
 	*sandbox.Sandbox
 	// before sees each whole job first.
 	before func(context.Context, *remoteWorker, protocol.Job)
-	// hasGPU runs cuda's jobs on threads.
-	hasGPU bool
-	die    context.CancelFunc
+	// gpu is a space that it offers, and runs on threads.
+	gpu protocol.Space
+	die context.CancelFunc
 }
 
 func (w *remoteWorker) Offers(space protocol.Space) error {
-	if w.hasGPU && space == protocol.CUDA {
+	if space == w.gpu {
 		return nil
 	}
 	return w.Sandbox.Offers(space)
@@ -46,7 +46,7 @@ func (w *remoteWorker) Run(ctx context.Context, limits sandbox.Limits, job proto
 	if w.before != nil {
 		w.before(ctx, w, job)
 	}
-	if job.Space == protocol.CUDA {
+	if job.Space == w.gpu {
 		job.Space = protocol.Threads
 	}
 	return w.Sandbox.Run(ctx, limits, job, report)
@@ -137,7 +137,23 @@ func TestAnAnswerWaitsVisiblyForAGPUAndHoldsUpNoOther(t *testing.T) {
 	contains(t, student.get(exerciseURL), "Waiting for a worker with cuda")
 	contains(t, s.get(classURL1+"/workers"), "no worker has cuda")
 
-	s.startWorker("gpu", &remoteWorker{hasGPU: true})
+	s.startWorker("gpu", &remoteWorker{gpu: protocol.CUDA})
+	student.awaitMarks(exerciseURL)
+	s.expectMark(student, "100")
+}
+
+func TestAnAnswerThatLostAWorkerIsStillMarkedOnBothVendors(t *testing.T) {
+	t.Parallel()
+	s := startSite(t, withOwnYax(t), withoutOwnWorker)
+	hidden, err := os.ReadFile("../exercises/yax/hidden.toml")
+	check(t, err)
+	s.reviseYax("hidden.toml", string(hidden)+"spaces = [\"cuda\", \"hip\"]\n")
+	student := s.enrol(classURL1, "student", store.Student)
+	student.expect(http.StatusOK, "POST", exerciseURL+"/attempts", object{"source": s.solution()})
+	_, err = s.server.store.Claim(t.Context(), 0, nil, func(*store.Job) {}) // as by a server that then died
+	check(t, err)
+	s.startWorker("nvidia", &remoteWorker{gpu: protocol.CUDA})
+	s.startWorker("amd", &remoteWorker{gpu: protocol.HIP})
 	student.awaitMarks(exerciseURL)
 	s.expectMark(student, "100")
 }

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync/atomic"
@@ -13,14 +14,21 @@ import (
 type Client struct {
 	fleet *Fleet
 	owner string
-	loss  atomic.Pointer[Loss]
+	// A worker's death also loses the jobs that only waited there, which must not hide the one that ran.
+	loss, silentLoss atomic.Pointer[Loss]
 }
 
 // For returns a Client whose jobs all have one owner. They do not wait for a worker that is absent: that counts as a loss.
 func (f *Fleet) For(owner string) *Client { return &Client{fleet: f, owner: owner} }
 
-// Loss is the first worker that was lost, or nil.
-func (c *Client) Loss() *Loss { return c.loss.Load() }
+// Loss is the first worker that fell silent under a job, or else the first that was lost, or nil.
+func (c *Client) Loss() *Loss { return cmp.Or(c.silentLoss.Load(), c.loss.Load()) }
+
+func (c *Client) note(loss *Loss) {
+	if c.loss.CompareAndSwap(nil, loss); loss.Silent {
+		c.silentLoss.CompareAndSwap(nil, loss)
+	}
+}
 
 // Offers is nil if a worker has the space, or if its jobs wait for one.
 func (c *Client) Offers(space protocol.Space) error { return c.fleet.offers(space) }

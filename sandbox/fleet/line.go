@@ -98,7 +98,7 @@ func (l *line) await(ctx context.Context, report func(protocol.Report)) error {
 		place := protocol.Waiting{Position: fleet.queue.position(t), For: "a worker"}
 		if workers, _ := fleet.Serving(l.space); workers == 0 && fleet.Shared() {
 			if place.For = "a worker with " + string(l.space) + " to join"; l.client != &fleet.Client {
-				l.client.loss.CompareAndSwap(nil, &Loss{})
+				l.client.note(&Loss{})
 				return fmt.Errorf("no worker has %s just now", l.space)
 			}
 		}
@@ -155,7 +155,7 @@ func (l *line) lost(cause error, running bool) error {
 		return cause // it would happen again, so it is the job's failure and no loss
 	}
 	name := l.entered.machine.Name
-	l.client.loss.CompareAndSwap(nil, &Loss{
+	l.client.note(&Loss{
 		Worker: name, Silent: running && errors.Is(cause, errSilent),
 		address: l.link().peer, at: time.Now(), reconnects: l.client.fleet.endpoint.conn.Stats().Reconnects,
 	})
