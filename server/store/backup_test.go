@@ -146,6 +146,20 @@ func TestRestoreOverwritesNothing(t *testing.T) {
 	})
 }
 
+func TestABackupThatWasAppendedToOrUnpackedIsRefused(t *testing.T) {
+	origin := Location{Dir: t.TempDir()}
+	s := open(t, origin)
+	older := backUp(t, origin)
+	student(t, s, "a")
+	unpacked, err := os.ReadFile(filepath.Join(origin.Dir, sqliteFile))
+	check(t, err)
+	for cause, file := range map[string][]byte{"appended": slices.Concat(older, backUp(t, origin)), "unpacked": unpacked} {
+		if err := Restore(t.Context(), Location{Dir: t.TempDir()}, bytes.NewReader(file)); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%s: %v", cause, err)
+		}
+	}
+}
+
 func TestADamagedBackupIsRefusedWhole(t *testing.T) {
 	origin, target := Location{Dir: t.TempDir()}, Location{Dir: filepath.Join(t.TempDir(), "new")}
 	student(t, open(t, origin), "a")

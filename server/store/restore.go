@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bufio"
 	"compress/gzip"
 	"context"
 	"database/sql"
@@ -39,17 +40,22 @@ func Restore(ctx context.Context, at Location, r io.Reader) error {
 }
 
 func decompress(path string, r io.Reader) error {
-	packed, err := gzip.NewReader(r)
+	rest := bufio.NewReader(r)
+	packed, err := gzip.NewReader(rest)
 	if _, unread := errors.AsType[*fs.PathError](err); unread {
 		return err
 	} else if err != nil || packed.Comment != backupFormat {
-		return errors.New("the file does not begin as a backup does: it is damaged, is something else, or is from a newer Stride")
+		return errors.New("the file does not begin as a backup does: it is damaged, has been unpacked, is something else, or is from a newer Stride")
 	}
 	file, err := os.Create(path)
 	if err != nil {
 		return err
 	}
+	packed.Multistream(false) // or of several backups in one file, the oldest would be restored
 	_, err = io.Copy(file, packed)
+	if after, _ := rest.Peek(1); err == nil && len(after) > 0 {
+		err = errors.New("something has been appended to it, such as a later backup")
+	}
 	if _, ofDisk := errors.AsType[*fs.PathError](err); err != nil && !ofDisk {
 		err = fmt.Errorf("the backup is damaged or cut short, and nothing was restored: %w", err)
 	}
