@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
+	"syscall"
 
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
@@ -42,6 +44,7 @@ func newBackupCommand() *cobra.Command {
 		if file == "-" && isatty.IsTerminal(os.Stdout.Fd()) {
 			return errors.New("a backup is not text: name a file, or redirect the output")
 		} else if file == "-" {
+			signal.Ignore(syscall.SIGPIPE) // which would leave the uncompressed copy behind
 			return write(os.Stdout)
 		}
 		// It could be the database itself, or the last good backup.
