@@ -114,6 +114,37 @@ func TestAWorkerCanDoOnlyAWorkersThings(t *testing.T) {
 	}
 }
 
+// lines takes a log's lines, as long as there is room.
+type lines chan string
+
+func (l lines) Write(line []byte) (int, error) {
+	select {
+	case l <- string(line):
+	default:
+	}
+	return len(line), nil
+}
+
+func TestABrokerThatComesBackWithAnotherKeyIsNamedInTheLog(t *testing.T) {
+	folder, logged := broker.FolderIn(t.TempDir()), make(lines, 1)
+	first, err := broker.Embed(folder, "127.0.0.1:0", quiet)
+	check(t, err)
+	remote := broker.Remote{URL: first.URL(), Credential: issue(t, folder, "lab", broker.Worker)}
+	conn, err := remote.Dial(slog.New(slog.NewTextHandler(logged, nil)))
+	first.Close()
+	check(t, err)
+	defer conn.Close()
+	second, err := broker.Embed(broker.FolderIn(t.TempDir()), strings.TrimPrefix(remote.URL, "tls://"), quiet)
+	check(t, err)
+	defer second.Close()
+	select {
+	case line := <-logged:
+		refused(t, errors.New(line), "is not the one that "+remote.Credential+" was issued for")
+	case <-time.After(30 * time.Second):
+		t.Error("nothing was logged")
+	}
+}
+
 func TestPlainTextIsOnlyForLoopbackAndAnUnpinnedBroker(t *testing.T) {
 	folder := broker.FolderIn(t.TempDir())
 	pinned := issue(t, folder, "lab", broker.Worker)

@@ -18,6 +18,7 @@ import (
 	"github.com/nats-io/nkeys"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/time/rate"
 )
 
 // Remote is a broker in another process.
@@ -50,20 +51,35 @@ func (r Remote) Dial(log *slog.Logger, options ...nats.Option) (*nats.Conn, erro
 	if plain && trust.RootCAs == nil {
 		secrecy = nats.IgnoreDiscoveredServers() // which need not be on loopback
 	}
-	options = append(append(manners(), proof, secrecy), options...)
+	seldom := &rate.Sometimes{Interval: time.Minute}
+	complain := nats.ReconnectErrHandler(func(_ *nats.Conn, err error) {
+		if mismatch := r.mismatch(err); mismatch != nil {
+			seldom.Do(func() { log.Error("still waiting for the broker", "error", mismatch) })
+		}
+	})
+	options = append(append(manners(), proof, secrecy, complain), options...)
 	conn, err := nats.Connect(r.URL, options...)
 	switch {
 	case err == nil:
 		return conn, nil
 	case errors.Is(err, nats.ErrAuthorization):
 		return nil, r.Refused()
-	case errors.As(err, new(*tls.CertificateVerificationError)):
-		return nil, fmt.Errorf("the broker at %s is not the one that %s was issued for: %w", r.URL, r.Credential, err)
-	case errors.Is(err, nats.ErrSecureConnWanted):
-		return nil, fmt.Errorf("the broker at %s does not speak TLS, without which %s is not used", r.URL, r.Credential)
+	case r.mismatch(err) != nil:
+		return nil, r.mismatch(err)
 	}
 	log.Warn("waiting for the broker", "url", r.URL, "error", err)
 	return nats.Connect(r.URL, append(options, nats.RetryOnFailedConnect(true))...)
+}
+
+// mismatch words a failure to connect that waiting will not mend. It is nil for any other.
+func (r Remote) mismatch(err error) error {
+	switch {
+	case errors.As(err, new(*tls.CertificateVerificationError)):
+		return fmt.Errorf("the broker at %s is not the one that %s was issued for: %w", r.URL, r.Credential, err)
+	case errors.Is(err, nats.ErrSecureConnWanted):
+		return fmt.Errorf("the broker at %s does not speak TLS, without which %s is not used", r.URL, r.Credential)
+	}
+	return nil
 }
 
 // Refused words the broker's refusal of the credential.

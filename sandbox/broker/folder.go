@@ -123,7 +123,7 @@ func (f Folder) WriteConfig(dir string) error {
 	config := []byte(`# Written by stride credential nats-config. Start nats-server in this folder.
 port: 4222
 jetstream { max_memory_store: 256MB }
-tls { cert_file: "broker.crt", key_file: "broker.key", timeout: 10, min_version: "1.3" }
+tls { cert_file: "broker.crt", key_file: "broker.key", timeout: 10 }
 authorization {
   timeout: 10
   users: [
