@@ -42,12 +42,7 @@ type Options struct {
 	VisibleOnly bool
 	// Require names spaces on which every results check must hold too.
 	Require []protocol.Space
-	// Machine is shared by the batches that share cores. If it is nil, the batch has its own.
-	Machine *Machine
 }
-
-// Machine lets a speed check run while no other grading does. Its zero value is ready.
-type Machine struct{ turns sync.RWMutex }
 
 // DefaultOptions have a fresh seed, so that earlier feedback gives no answer away.
 // The limits are far above an answer's needs.
@@ -68,14 +63,13 @@ type Batch struct {
 	undisclosed int
 	ready       func() error
 	known       []knownMistake
+	// turns keeps the batch's other runs out of a whole speed check. A sandbox clears its cores only for a timed run's first seconds.
+	turns *sync.RWMutex
 }
 
 // NewBatch starts the solution's run, which ctx can cancel, and does not wait for it.
 func NewBatch(ctx context.Context, box Sandbox, exercise *exercises.Exercise, options Options) *Batch {
-	if options.Machine == nil {
-		options.Machine = new(Machine)
-	}
-	b := &Batch{box: box, exercise: exercise, options: options}
+	b := &Batch{box: box, exercise: exercise, options: options, turns: new(sync.RWMutex)}
 	if exercise.Recording != nil {
 		err := b.replay()
 		b.ready = func() error { return err }
@@ -106,7 +100,7 @@ func NewBatch(ctx context.Context, box Sandbox, exercise *exercises.Exercise, op
 // That must be a [sandbox.Host] of workers, which keep other grading away from a speed check themselves.
 func (b *Batch) On(box Sandbox) *Batch {
 	moved := *b
-	moved.box, moved.options.Machine = box, new(Machine)
+	moved.box, moved.turns = box, new(sync.RWMutex)
 	return &moved
 }
 
@@ -186,8 +180,8 @@ func (b *Batch) run(ctx context.Context, job protocol.Job, s sitting) (*transcri
 
 // runShared is run, at a time when no speed check is running.
 func (b *Batch) runShared(ctx context.Context, answer protocol.File, s sitting) (*transcript, error) {
-	b.options.Machine.turns.RLock()
-	defer b.options.Machine.turns.RUnlock()
+	b.turns.RLock()
+	defer b.turns.RUnlock()
 	job := b.job(answer, s)
 	// A mark must not depend on the C compiler, the number of cores or how threads interleave.
 	job.Repeatable = s.space == protocol.Threads

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"stride/exercises"
 	"stride/runtime/protocol"
@@ -43,8 +44,7 @@ func Record(ctx context.Context, box Sandbox, exercise *exercises.Exercise, opti
 	}
 	p := newPaper(exercise, recordable(exercise), nil)
 	tape := &recorder{box, recording{options.Seed, exercise.MaxScore() - exercises.Points(p.checks), schemeOf(exercise, p), map[protocol.Space][]protocol.Report{}}}
-	options.Machine = new(Machine)
-	if err := (&Batch{box: tape, exercise: exercise, options: options}).sitSolution(ctx, p); err != nil {
+	if err := (&Batch{box: tape, exercise: exercise, options: options, turns: new(sync.RWMutex)}).sitSolution(ctx, p); err != nil {
 		return nil, fmt.Errorf("exercise %s: %w", exercise.Name, err)
 	}
 	var file bytes.Buffer

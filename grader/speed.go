@@ -39,8 +39,8 @@ type lap struct {
 
 // race judges a speed check, by its slowest case. Every call has inputs of its own, and its results are checked.
 func (b *Batch) race(ctx context.Context, check exercises.Check, file protocol.File) (judgement, error) {
-	b.options.Machine.turns.Lock()
-	defer b.options.Machine.turns.Unlock()
+	b.turns.Lock()
+	defer b.turns.Unlock()
 	// Both sides must meet the same machine.
 	if host, ok := b.box.(sandbox.Host); ok {
 		site, err := host.Reserve(ctx, sandbox.Need{Spaces: check.Spaces[:1], Alone: true}, nil)
