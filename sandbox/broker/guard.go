@@ -2,6 +2,8 @@ package broker
 
 import (
 	"encoding/base64"
+	"errors"
+	"io/fs"
 	"log/slog"
 	"slices"
 	"time"
@@ -89,7 +91,8 @@ func (g *guard) watch(broker *server.Server, closed <-chan struct{}) {
 		// Connections come first, so that one with a new credential is not judged by an old list.
 		connections, failure := broker.Connz(&server.ConnzOptions{Username: true, Limit: server.DEFAULT_MAX_CONNECTIONS})
 		holders, err := g.holders()
-		if failure != nil || err != nil {
+		// A record that can never be read, such as another user's, admits nobody, and must not shield those who are revoked.
+		if failure != nil || err != nil && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
 		for _, c := range connections.Conns {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -63,7 +65,9 @@ func TestRevokingEndsAWorker(t *testing.T) {
 	y := newYard(t)
 	wait, _ := y.start(WorkerConfig{}, scripted{Sandbox: newBox(t)})
 	y.awaitWorkers(1)
+	check(t, os.Symlink("nowhere", filepath.Join(string(y.folder), "credentials", "unreadable"))) // as one that root has added would be
 	check(t, y.folder.Revoke("workers"))
+	y.awaitWorkers(0)
 	if err := wait(); err == nil || !strings.Contains(err.Error(), "has been revoked") {
 		t.Error(err)
 	}
