@@ -64,7 +64,7 @@ func printedBenchmarks(output string, err error) ([]figure, error) {
 }
 
 func printedPeak(output string, err error) ([]figure, error) {
-	line := regexp.MustCompile(`High water mark memory consumption: (\d+) kB`)
+	line := regexp.MustCompile(`(?s)High water mark memory consumption: (\d+) kB.*`)
 	return printedFigures(line.ReplaceAllString(output, "three Views of 10⁸ doubles\t$1\tkB"), err)
 }
 
