@@ -47,16 +47,11 @@ func TestWaitingIsOffTheClock(t *testing.T) {
 func TestIdleRunnerKeepsItsStateButNotTheTurn(t *testing.T) {
 	rack := newRack(t, Config{}, 1)
 	notebook := rack.runner(t, DefaultLimits())
-	question := act("count", "")
-	question.Kind = protocol.Editor
-
 	begin(t, notebook, act("count", "")).expect(t, "1", "ok")
 	holder := begin(t, rack.runner(t, DefaultLimits()), act("wait", "")).expect(t, "waiting")
-	begin(t, notebook, question).expect(t, "2", "ok")
-	begin(t, rack.runner(t, DefaultLimits()), question).expect(t, "1", "ok")
 	cell := begin(t, notebook, act("count", "")).expect(t, "position 1")
 	holder.interrupt()
-	cell.expect(t, "position 0", "3", "ok")
+	cell.expect(t, "position 0", "2", "ok")
 }
 
 func TestCloseTakesAJobOutOfTheQueue(t *testing.T) {

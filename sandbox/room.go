@@ -65,14 +65,16 @@ func (r *room) update(change func()) {
 	now := time.Now()
 	r.pauseSurplus(now)
 	for _, p := range slices.Clone(r.waiting) {
-		if !r.canPromise(p.tenant, p.wanted, now) {
+		// Cores come first, since asking for memory takes a look at every runner.
+		inTheWay, free := r.coresFor(p, now)
+		if !free && !p.timed(now) || !r.canPromise(p.tenant, p.wanted, now) {
 			continue
 		}
-		if r.freeCores(p, now) {
-			r.start(p, now)
-		} else if p.timed(now) {
-			break // or it would never find the machine empty
+		if !free {
+			break // or a timed job would never find the machine empty
 		}
+		r.pauseAll(inTheWay, now)
+		r.start(p, now)
 	}
 	r.putAwayIdle(now)
 	if len(r.waiting) > 0 || len(r.running) > r.cores {

@@ -30,35 +30,39 @@ func (r *room) onCores(test func(*pass) bool) []*pass {
 	return slices.DeleteFunc(slices.Clone(r.running), func(p *pass) bool { return p.onGPU || !test(p) })
 }
 
-// freeCores says whether a job can run now. It pauses those that must make way.
-func (r *room) freeCores(p *pass, now time.Time) bool {
+// coresFor says whether a job can run now, once those in its way have been paused.
+func (r *room) coresFor(p *pass, now time.Time) (inTheWay []*pass, free bool) {
 	if p.onGPU {
-		return true
+		return nil, true
 	}
 	if len(r.onCores(func(other *pass) bool { return other.timed(now) })) > 0 {
-		return false
+		return nil, false
 	}
 	rivals, places := r.onCores(func(other *pass) bool { return p.timed(now) || other.long(now) == p.long(now) }), r.cores
 	if p.timed(now) {
 		places = 1
 	}
-	return r.pauseSome(rivals, len(rivals)+1-places, now)
+	return pausable(rivals, len(rivals)+1-places, now)
 }
 
 // pauseSurplus makes way when brief jobs have become long.
 func (r *room) pauseSurplus(now time.Time) {
 	long := r.onCores(func(p *pass) bool { return p.long(now) })
-	r.pauseSome(long, len(long)-r.cores, now)
+	surplus, _ := pausable(long, len(long)-r.cores, now)
+	r.pauseAll(surplus, now)
 }
 
-// pauseSome pauses count of the jobs, if so many have had their turn.
-func (r *room) pauseSome(jobs []*pass, count int, now time.Time) bool {
+// pausable chooses count of the jobs, if so many have had their turn.
+func pausable(jobs []*pass, count int, now time.Time) (chosen []*pass, enough bool) {
 	jobs = slices.DeleteFunc(jobs, func(p *pass) bool { return !p.mayPause(now) })
 	if len(jobs) < count {
-		return false
+		return nil, false
 	}
-	for _, p := range jobs[:max(count, 0)] {
+	return jobs[:max(count, 0)], true
+}
+
+func (r *room) pauseAll(jobs []*pass, now time.Time) {
+	for _, p := range jobs {
 		r.pause(p, now)
 	}
-	return true
 }

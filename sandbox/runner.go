@@ -91,16 +91,11 @@ func (r *Runner) Run(ctx context.Context, job protocol.Job, report func(protocol
 	}
 
 	child := r.started()
-	switch {
-	case child == nil && job.Kind == protocol.Editor:
-		job.Space = protocol.Threads // no cell has run, so any runner knows as much
-		return r.box.Run(ctx, r.limits, job, report)
-	case child == nil || r.space.NeedsGPU() && job.Kind != protocol.Editor && child.alive():
+	if child == nil || r.space.NeedsGPU() && child.alive() {
 		return offerSim(r.runOnCard(ctx, job, report))
-	default:
-		result, _ := r.supervise(ctx, child, job, report)
-		return result
 	}
+	result, _ := r.supervise(ctx, child, job, report)
+	return result
 }
 
 func (r *Runner) interrupted() protocol.Result { return stopped(r.limits.stop(protocol.Interrupted)) }

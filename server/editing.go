@@ -8,7 +8,6 @@ import (
 
 	"stride/lessons"
 	"stride/runtime/protocol"
-	"stride/server/notebook"
 	"stride/server/store"
 	"stride/web"
 )
@@ -88,13 +87,7 @@ func (s *Server) help(r *request) error {
 	for _, earlier := range asked.buildsOn(sheet, cell, "") {
 		question.Earlier = append(question.Earlier, earlier.Job.File)
 	}
-
-	claim, err := s.notebooks.Claim(notebook.EditorKey(int64(r.user.ID)))
-	if err != nil {
-		return err
-	}
-	defer claim.Release()
-	result, err := claim.Ask(sheet.Job(cell, string(asked.Source), "").File, question)
+	result, err := s.notebooks.Ask(r.notebookKey(sheet.Page), sheet.Job(cell, string(asked.Source), "").File, question)
 	if err != nil {
 		return err
 	}

@@ -17,15 +17,14 @@ import (
 	"stride/runtime/protocol"
 )
 
-// An Editor answers one question at a time, and the later ones sooner. Its zero value is ready.
-type Editor struct{ analyser front.Analyser }
-
-// Answer answers a question. The error is a front.Rejection if the question is
-// about errors and there are some, or if the source cannot be read or formatted.
-func (e *Editor) Answer(file protocol.File, question protocol.Question) (*protocol.Answer, error) {
+// Answer answers a question, with a session's library and none of its cells. The error is a front.Rejection
+// if the question is about errors and there are some, or if the source cannot be read or formatted.
+func Answer(session *front.Session, file protocol.File, question protocol.Question) (*protocol.Answer, error) {
+	analyser := session.NewAnalyser()
+	defer analyser.Close()
 	switch question.Topic {
 	case protocol.Errors:
-		analysis, err := e.analyser.Analyse(file, question.IsCell, question.Earlier)
+		analysis, err := analyser.Analyse(file, question.IsCell, question.Earlier)
 		if err == nil && len(analysis.Faults) > 0 {
 			err = analysis.Faults
 		}
@@ -34,7 +33,7 @@ func (e *Editor) Answer(file protocol.File, question protocol.Question) (*protoc
 		formatted, err := formatSource(file, question.IsCell)
 		return &protocol.Answer{Formatted: formatted}, err
 	case protocol.Complete, protocol.Signature:
-		c, err := e.newCursor(file, question)
+		c, err := newCursor(analyser, file, question)
 		if err != nil {
 			return nil, err
 		}
@@ -57,7 +56,7 @@ type cursor struct {
 	inside token.Token
 }
 
-func (e *Editor) newCursor(file protocol.File, question protocol.Question) (*cursor, error) {
+func newCursor(analyser front.Analyser, file protocol.File, question protocol.Question) (*cursor, error) {
 	c := &cursor{given: min(max(0, question.Offset), len(file.Source))}
 	for c.given > 0 && c.given < len(file.Source) && !utf8.RuneStart(file.Source[c.given]) {
 		c.given--
@@ -70,7 +69,7 @@ func (e *Editor) newCursor(file protocol.File, question protocol.Question) (*cur
 		file.Source, c.inside = mend(text, len(c.before), question.IsCell)
 	}
 	var err error
-	if c.Analysis, err = e.analyser.Analyse(file, question.IsCell, question.Earlier); err != nil {
+	if c.Analysis, err = analyser.Analyse(file, question.IsCell, question.Earlier); err != nil {
 		return nil, err
 	}
 	c.pos = c.Pos(len(c.before))

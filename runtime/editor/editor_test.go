@@ -27,7 +27,7 @@ func (b body) energy() float64 { return b.mass * b.speed * b.speed / 2 }`)},
 }
 
 // shared serves every question, so that one which left a trace would spoil another.
-var shared editor.Editor
+var shared = front.NewSession()
 
 // ask takes a text that begins with a package clause for a file, and any other for a cell.
 func ask(topic protocol.Topic, text string) (*protocol.Answer, error) {
@@ -35,7 +35,7 @@ func ask(topic protocol.Topic, text string) (*protocol.Answer, error) {
 	if !strings.HasPrefix(strings.TrimPrefix(text, "\uFEFF"), "package") {
 		question.IsCell, question.Earlier = true, earlier()
 	}
-	return shared.Answer(protocol.File{Name: "here", Source: []byte(strings.Replace(text, cursor, "", 1))}, question)
+	return editor.Answer(shared, protocol.File{Name: "here", Source: []byte(strings.Replace(text, cursor, "", 1))}, question)
 }
 
 const inFile = "package main\n\nimport \"stride/runtime/par\"\n\nfunc f(x par.View1[int]) {\n\t%s\n}\n\nfunc later() {}\n"
@@ -182,7 +182,7 @@ func FuzzAnswer(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string, offset int) {
 		for _, topic := range []protocol.Topic{protocol.Errors, protocol.Complete, protocol.Signature, protocol.Format} {
 			question := protocol.Question{Topic: topic, Offset: offset, IsCell: !strings.HasPrefix(text, "package")}
-			if _, err := shared.Answer(protocol.File{Source: []byte(text)}, question); err != nil && !errors.As(err, new(front.Rejection)) {
+			if _, err := editor.Answer(shared, protocol.File{Source: []byte(text)}, question); err != nil && !errors.As(err, new(front.Rejection)) {
 				t.Fatalf("%s: %v", topic, err)
 			}
 		}

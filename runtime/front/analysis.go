@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"go/ast"
+	"go/parser"
 	"go/token"
 	"go/types"
 	"slices"
@@ -34,30 +35,30 @@ func CheckSyntax(file protocol.File, isCell bool) error {
 	return c.faults.err()
 }
 
-// An Analyser keeps the library's declarations from one Analysis to the next. Its zero value is ready.
-type Analyser struct{ shelf *Session }
+// An Analyser checks source against a Session's library, and leaves that Session's cells alone.
+// The Session must be given nothing until Close.
+type Analyser struct {
+	shelf *Session
+	base  int // of the first file that is its own
+}
 
-// newSession spends the last Analysis.
-func (a *Analyser) newSession() *Session {
-	if a.shelf == nil {
-		a.shelf = NewSession()
-		a.shelf.docs = map[token.Pos]string{}
-	}
-	s := NewSession()
-	s.shelf, s.fset, s.docs = a.shelf, a.shelf.fset, map[token.Pos]string{}
-	for _, file := range slices.Collect(s.fset.Iterate) {
-		if !a.shelf.trusted.has(file) {
-			s.fset.RemoveFile(file)
+// NewAnalyser returns an Analyser, which the caller must Close.
+func (s *Session) NewAnalyser() Analyser { return Analyser{s, s.fset.Base()} }
+
+// Close spends every Analysis.
+func (a Analyser) Close() {
+	for _, file := range slices.Collect(a.shelf.fset.Iterate) {
+		if _, trusted := a.shelf.unread[file]; !trusted && file.Base() >= a.base {
+			a.shelf.fset.RemoveFile(file)
 		}
 	}
-	return s
 }
 
 // Analyse checks a file, or a cell that sees what the earlier ones declare,
 // faulty or not. It builds nothing. It returns a Rejection only for source that is past a limit.
-// The Analysis is good until the next call.
-func (a *Analyser) Analyse(file protocol.File, isCell bool, earlier []protocol.File) (*Analysis, error) {
-	s := a.newSession()
+func (a Analyser) Analyse(file protocol.File, isCell bool, earlier []protocol.File) (*Analysis, error) {
+	s := NewSession()
+	s.shelf, s.fset = a.shelf, a.shelf.fset
 	for _, file := range earlier {
 		c, err := s.parseCell(file, false)
 		if err == nil {
@@ -120,7 +121,16 @@ func (a *Analysis) Import(path string) (*types.Package, error) { return a.sessio
 
 // Doc is the comment on an object's declaration.
 func (a *Analysis) Doc(object types.Object) string {
-	return cmp.Or(a.session.docs[object.Pos()], a.session.shelf.docs[object.Pos()])
+	shelf := a.session.shelf
+	if file := shelf.fset.File(object.Pos()); shelf.unread[file] != "" {
+		// Parsed again at the same base, with its comments, it has the same positions.
+		again := token.NewFileSet()
+		again.AddFile("", file.Base()-1, 0)
+		parsed, _ := parser.ParseFile(again, "", shelf.unread[file], parser.ParseComments|parser.SkipObjectResolution) // it has parsed before
+		shelf.noteDocs(parsed)
+		shelf.unread[file] = ""
+	}
+	return cmp.Or(a.session.docs[object.Pos()], shelf.docs[object.Pos()])
 }
 
 func (s *Session) noteDocs(files ...*ast.File) {

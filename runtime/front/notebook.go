@@ -238,7 +238,7 @@ func (c *Cell) define(changes []*change) {
 }
 
 func (c *Cell) spend(f *types.Func) {
-	if f != nil && c.session.docs == nil {
+	if f != nil && c.session.shelf == nil {
 		c.left.Functions = append(c.left.Functions, c.session.SSA.FuncValue(f))
 	}
 }

@@ -33,15 +33,15 @@ type Session struct {
 	fset      *token.FileSet
 	libraries map[string]*types.Package
 	learners  fileSet
-	trusted   fileSet
 	generics  map[types.Object][]mention
 	notebook  notebook
 	// pruned has the source of the packages that Expect has cut down.
 	pruned map[string][]library.File
-	// shelf, if it is set, is the Session that keeps the library's packages for this one.
+	// shelf is set in a Session that serves an editor and builds no SSA. It keeps the library's packages for this one.
 	shelf *Session
-	// docs is set in a Session that serves an editor, which builds no SSA.
-	docs map[token.Pos]string
+	// unread has the text of each trusted file, until an editor has needed the comments that go in docs.
+	unread map[*token.File]string
+	docs   map[token.Pos]string
 }
 
 // NewSession returns a Session with no packages. Those of the library are built when first imported.
@@ -55,6 +55,8 @@ func NewSession() *Session {
 		generics:  map[types.Object][]mention{},
 		pruned:    map[string][]library.File{},
 		notebook:  newNotebook(),
+		unread:    map[*token.File]string{},
+		docs:      map[token.Pos]string{},
 	}
 }
 
@@ -132,33 +134,24 @@ func (s *Session) Import(path string) (*types.Package, error) {
 
 // buildTrusted builds the library's or a driver's source, in which nothing is refused.
 func (s *Session) buildTrusted(path string, sources []library.File) (*types.Package, []*ast.File, error) {
-	mode, config := parser.SkipObjectResolution, newConfig(s)
-	if s.docs != nil {
-		mode, config.IgnoreFuncBodies = mode|parser.ParseComments, true
-	}
+	config := newConfig(s)
 	config.DisableUnusedImportCheck = s.pruned[path] != nil
 	var files []*ast.File
 	for _, source := range sources {
-		file, err := parser.ParseFile(s.fset, source.Name, source.Source, mode)
+		file, err := parser.ParseFile(s.fset, source.Name, source.Source, parser.SkipObjectResolution)
 		if err != nil {
 			return nil, nil, fmt.Errorf("parsing %s: %w", path, err)
 		}
 		files = append(files, file)
-		s.trusted.add(s.fset.File(file.FileStart))
+		s.unread[s.fset.File(file.FileStart)] = source.Source
 	}
 	info := newInfo()
-	if s.docs == nil {
-		makeRoom(info, files)
-	}
+	makeRoom(info, files)
 	pkg, err := config.Check(path, s.fset, files, info)
 	if err != nil {
 		return nil, nil, fmt.Errorf("checking %s: %w", path, err)
 	}
-	if s.docs != nil {
-		s.noteDocs(files...)
-	} else {
-		defer hideGenericBodies(files, info)()
-		_, err = s.buildFiles(pkg, files, info)
-	}
+	defer hideGenericBodies(files, info)()
+	_, err = s.buildFiles(pkg, files, info)
 	return pkg, files, err
 }

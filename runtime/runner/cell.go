@@ -68,11 +68,3 @@ func (r *runner) link(links map[*ssa.Function]*ssa.Function) {
 		r.machine.Link(from, to)
 	}
 }
-
-func (r *runner) editor(job *protocol.Job) protocol.Result {
-	answer, err := r.helper.Answer(job.File, *job.Question)
-	if err != nil {
-		return failed(err)
-	}
-	return protocol.Result{Verdict: protocol.OK, Answer: answer}
-}

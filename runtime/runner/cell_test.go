@@ -309,6 +309,21 @@ func TestEditorJobsLeaveNothingBehind(t *testing.T) {
 		t.Errorf("got %+v", run)
 	}
 	n.check("c", `rows // want "undefined"`)
+
+	// The library is shared, whichever side imports it first, and a cell keeps its positions.
+	const imports = "import \"stride/runtime/par\"\n"
+	ask(imports+"par.NewView1[int]", protocol.Errors)
+	n.mustRun("d", imports+"v := par.NewView1[int](\"v\", 3)\nfunc at(i int) int { return v.At(i) }")
+	if run := ask(imports+"par.NewView1[int](", protocol.Signature); run.Answer == nil || run.Answer.Signature.Doc == "" {
+		t.Errorf("got %+v", run)
+	}
+	if run := ask("v.At(0)", protocol.Errors); len(run.Diagnostics) != 1 {
+		t.Errorf("the editor saw a cell that it was not given: %+v", run)
+	}
+	run := n.do(protocol.Job{Kind: protocol.Cell, File: protocol.File{Name: "e", Source: []byte("at(3)")}})
+	if len(run.Diagnostics) != 1 || run.Diagnostics[0].File != "d" || run.Diagnostics[0].Line != 3 {
+		t.Errorf("got %+v", run)
+	}
 }
 
 // BenchmarkCell times a cell after so many others, each of which defines a variable, a type and a function.

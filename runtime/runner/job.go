@@ -24,6 +24,9 @@ const noCompilerNote = "No C compiler was found, so everything was interpreted, 
 const repeatableWorkers = 3
 
 func (r *runner) run(job *protocol.Job) (result protocol.Result) {
+	if job.Kind == protocol.Editor && job.Question != nil {
+		return r.answer(job)
+	}
 	start, paused := time.Now(), core.Paused()
 	finishTools, refusal := r.configure(job)
 	if refusal != nil {
@@ -52,8 +55,6 @@ func (r *runner) run(job *protocol.Job) (result protocol.Result) {
 		return r.cell(job)
 	case job.Kind == protocol.CompileCell:
 		return r.compileCell(job)
-	case job.Kind == protocol.Editor && job.Question != nil:
-		return r.editor(job)
 	default:
 		err = fmt.Errorf("cannot run a job of kind %q", job.Kind)
 	}

@@ -10,7 +10,7 @@ import (
 
 // A runner that has had no job for restTime gives its spare memory back, if it may have made worthFreeing bytes of garbage.
 const (
-	restTime     = 3 * time.Second
+	restTime     = 30 * time.Second
 	worthFreeing = 3 << 20
 )
 

@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"stride/runtime/backend"
-	"stride/runtime/editor"
 	"stride/runtime/front"
 	"stride/runtime/interp"
 	"stride/runtime/protocol"
@@ -22,7 +21,6 @@ type runner struct {
 	cores   int
 	reports *reporter
 	session *front.Session
-	helper  editor.Editor
 	host    *backend.Host
 	machine *interp.Machine
 	card    *card

@@ -27,7 +27,7 @@ func (r *runner) attachSimulator(job *protocol.Job, config *core.Config) *protoc
 
 // finishSimulation puts the findings before any other failure, which they may well have caused.
 func (r *runner) finishSimulation(job *protocol.Job, result *protocol.Result) {
-	if r.simulator == nil || job.Kind == protocol.Editor {
+	if r.simulator == nil {
 		return
 	}
 	simulation := r.simulator.End(result.Verdict == protocol.OK)

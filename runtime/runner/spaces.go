@@ -9,9 +9,6 @@ import (
 
 // attachSpace readies the job's execution space. Its result is nil unless the job cannot run there.
 func (r *runner) attachSpace(job *protocol.Job, config *core.Config) *protocol.Result {
-	if job.Kind == protocol.Editor {
-		return nil
-	}
 	family := job.Space.Family()
 	if r.bound && family != r.session.Family {
 		return new(failed(fmt.Errorf("a runner of the %s family cannot serve the space %s", r.session.Family, job.Space)))

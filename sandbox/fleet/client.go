@@ -76,12 +76,9 @@ type runner struct {
 
 func (r *runner) Run(ctx context.Context, job protocol.Job, report func(protocol.Report)) protocol.Result {
 	if job.Kind == protocol.Editor && r.link() == nil {
-		// No cell has run, so any runner knows as much; and help that has to wait for a worker is no help.
+		// Help that has to wait for a worker is no help.
 		if workers, _ := r.client.fleet.Serving(protocol.Threads); workers == 0 {
 			return sandbox.Unfinished(ctx, sandbox.Absence{Cause: errors.New("no worker is there")})
-		} else if r.lane.onGPU() {
-			job.Space = protocol.Threads
-			return r.client.Run(ctx, r.limits, job, report)
 		}
 	}
 	reply := r.run(ctx, order{Job: &job}, report)

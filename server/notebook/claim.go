@@ -162,15 +162,3 @@ func (c *Claim) transcribe(runner sandbox.Handle, cell Cell, watcher Watcher) Tr
 	}, runner)
 	return Transcript{Source: string(cell.Job.File.Source), Space: cell.Job.Space, Pieces: scribe.finish(), Result: result}
 }
-
-// Ask answers an editor's question about file. It does not wait for the user's runs.
-func (c *Claim) Ask(file protocol.File, question protocol.Question) (protocol.Result, error) {
-	result := protocol.Result{Verdict: protocol.Interrupted}
-	err := c.holding(c.notebook.turn, func() error {
-		return c.withRunner("", func(runner sandbox.Handle) protocol.Result {
-			result = runner.Run(c.ctx, protocol.Job{Kind: protocol.Editor, File: file, Question: &question, Owner: c.owner}, nil)
-			return result
-		})
-	})
-	return result, err
-}

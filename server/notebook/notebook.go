@@ -87,6 +87,12 @@ func (n *notebook) dropRunner() {
 	}
 }
 
+func (n *notebook) lastSpace() protocol.Space {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return cmp.Or(n.space, protocol.Threads)
+}
+
 // shareRunner says whether one runner can serve both spaces.
 func shareRunner(a, b protocol.Space) bool {
 	return a == b || a.Family() == protocol.CPUFamily && b.Family() == protocol.CPUFamily

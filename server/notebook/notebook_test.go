@@ -154,14 +154,42 @@ func (l *listener) Ended(cell Cell, transcript Transcript, _ map[string]Standing
 	l.printed = append(l.printed, text)
 }
 
+func cell(id, source string) Cell {
+	return Cell{ID: id, Job: protocol.Job{Kind: protocol.Cell, File: protocol.File{Name: id, Source: []byte(source)}}}
+}
+
+func TestHelpComesFromTheNotebookUnlessItIsBusy(t *testing.T) {
+	pool := newPool(t, 2, time.Hour)
+	ask := func(wantOpen int) {
+		t.Helper()
+		result, err := pool.Ask(Key{User: 1, Page: "lesson"}, cell("asked", "y").Job.File, protocol.Question{Topic: protocol.Errors, IsCell: true})
+		if err != nil || result.Verdict != protocol.Rejected || pool.Len() != wantOpen {
+			t.Errorf("got %+v and %v, with %d runners", result, err, pool.Len())
+		}
+	}
+	mine, _ := claim(t, pool, 1)
+	defer mine.Release()
+	first, second := cell("first", "import \"fmt\"\nx := 21"), cell("second", "fmt.Println(2 * x)")
+	first.Job.Space, second.Job.Space = protocol.Sim, protocol.Sim
+	heard := &listener{began: func() {}}
+	if err := mine.RunCell(first, nil, heard); err != nil {
+		t.Fatal(err)
+	}
+	ask(1)
+	heard.began = func() { ask(2) }
+	if err := mine.RunCell(second, []Cell{first}, heard); err != nil {
+		t.Fatal(err)
+	}
+	if want := []string{"first ok", "second ok 42"}; !slices.Equal(heard.printed, want) {
+		t.Errorf("got %q, want %q", heard.printed, want)
+	}
+}
+
 func TestANotebookThatWasPutAwayComesBack(t *testing.T) {
 	box, err := sandbox.New(sandbox.Config{Compiler: "none", TotalMemory: 1 << 20}) // room for no idle runner
 	need.NoError(t, err)
 	pool := NewPool(box, Config{Limits: sandbox.DefaultLimits(), Capacity: 2, Idle: time.Hour})
 	t.Cleanup(pool.Close)
-	cell := func(id, source string) Cell {
-		return Cell{ID: id, Job: protocol.Job{Kind: protocol.Cell, File: protocol.File{Name: id, Source: []byte(source)}}}
-	}
 	first, second := cell("first", "import \"fmt\"\nx := 21"), cell("second", "fmt.Println(2 * x)")
 	mine, runner := claim(t, pool, 1)
 	defer mine.Release()

@@ -24,12 +24,6 @@ type Key struct {
 	Page string
 }
 
-// EditorKey names a user's runner for editor help, which stays free while their cells run.
-func EditorKey(user int64) Key { return Key{User: user} }
-
-// editorIdle is short, since such a runner holds nothing that is worth its memory.
-const editorIdle = time.Minute
-
 // Config bounds a Pool.
 type Config struct {
 	Limits sandbox.Limits
@@ -82,7 +76,7 @@ func (p *Pool) Claim(key Key) (*Claim, error) {
 	held := p.open[key]
 	if held == nil && !p.closed && p.makeRoom(key.User) {
 		held = &entry{notebook: newNotebook(p.box, p.config.Limits), running: make(chan struct{}, maxRunningEach), idle: p.config.Idle}
-		if key == EditorKey(key.User) {
+		if key == editorKey(key.User) {
 			held.idle = min(held.idle, editorIdle)
 		}
 		for other, theirs := range p.open {
