@@ -45,9 +45,7 @@ func Serve(in io.Reader, out io.Writer) error {
 	r.host = backend.NewHost(r.compile, r.cores)
 	r.machine = interp.New(r.session.SSA, r.host)
 
-	// Untouched, this takes no memory, but it spares a short run the collections of a heap growing from nothing.
-	ballast := make([]byte, 12<<20)
-	defer runtime.KeepAlive(ballast)
+	defer runtime.KeepAlive(collectSeldom())
 
 	jobs := make(chan *protocol.Job, 1)
 	var readErr error

@@ -1,12 +1,21 @@
 package runner
 
 import (
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
 
 	"stride/runtime/protocol"
 )
+
+// collectSeldom spares a short run the collections of a heap growing from nothing. The ballast, which the caller keeps, is never touched and so takes no memory.
+func collectSeldom() (ballast []byte) {
+	// Go first collects at 4 MB for each 100 percent. This puts that off until the library has been checked.
+	debug.SetGCPercent(1200)
+	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, 100)
+	return make([]byte, 12<<20)
+}
 
 // A runner that has had no job for restTime gives its spare memory back, if it may have made worthFreeing bytes of garbage.
 const (
