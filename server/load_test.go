@@ -27,7 +27,7 @@ import (
 
 var (
 	loadStudents = flag.Int("students", 300, "in BenchmarkClass")
-	loadTime     = flag.Duration("lesson", 2*time.Minute, "how long BenchmarkClass's students work")
+	loadTime     = flag.Duration("lesson", 10*time.Minute, "how long BenchmarkClass's students work")
 )
 
 const (
@@ -167,8 +167,14 @@ func BenchmarkClass(b *testing.B) {
 			watches.time("save", func() {
 				student.expect(http.StatusOK, "PUT", edited+"/draft", object{"source": source, "version": edit})
 			})
+			kind := "later-run"
+			if edit == 0 {
+				kind = "first-run"
+			}
 			watches.time("run", func() {
-				contains(b, html.UnescapeString(student.run(protocol.OK, edited, source).html), fmt.Sprint(float64(28*factor)))
+				watches.time(kind, func() {
+					contains(b, html.UnescapeString(student.run(protocol.OK, edited, source).html), fmt.Sprint(float64(28*factor)))
+				})
 			})
 		}
 	})
