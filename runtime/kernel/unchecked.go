@@ -57,11 +57,6 @@ func (p *printer) uncheckedCopy(c *countedLoop) {
 		fmt.Fprintf(&p.code, "U%d:\n", p.labels[b])
 		if b == c.Header && !p.onGPU() && c.gathers() {
 			p.line("OPAQUE(%s);", p.ref(c.counter))
-			for _, v := range c.remaining(c.Nodes...) {
-				if v.op == opAtomic {
-					p.prefetch(c, v, limit)
-				}
-			}
 		}
 		p.uncheckedValues(c, b)
 		if b == c.test {

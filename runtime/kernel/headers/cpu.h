@@ -20,7 +20,6 @@ typedef struct Frame {
 #define ATOMIC_ADD(T, at, x) __atomic_fetch_add((T *)at, x, __ATOMIC_ACQ_REL)
 #define COMPARE_AND_SWAP(T, at, from, to) __atomic_compare_exchange((T *)at, &(T){from}, &(T){to}, 0, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)
 #define OPAQUE(counter) __asm__("" : "+r"(counter)) // or gcc steps a pointer for each array, where one index would do
-#define PREFETCH(at) __builtin_prefetch(at, 1)
 #define SELDOM RARELY // each part of a range's test, so that gcc lays the unchecked copy in line
 #define INF __builtin_inf()
 #define SHARED_HELPER static inline
