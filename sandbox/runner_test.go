@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -61,6 +62,9 @@ func TestLimits(t *testing.T) {
 		} {
 			t.Run(test.act, func(t *testing.T) {
 				t.Parallel()
+				if build, _ := debug.ReadBuildInfo(); test.act == "exhaust the heap" && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+					t.Skip("the race detector runs out of addresses first, and dies with other words")
+				}
 				runner := startFake(t, kind, test.limits)
 				result, _ := perform(t.Context(), runner, act(test.act, ""))
 				wantEnding(t, result, test.verdict, test.message)

@@ -178,6 +178,10 @@ func TestBrowserInstructorJourney(t *testing.T) {
 	answerAndPromote(b)
 	contains(t, stuck.run(protocol.Flawed, cell, s.original("forgotten-copy")).html, "Why is the total 0?")
 
+	b.visit(class + "/workers")
+	b.see("table.workers", "threads")
+	b.audit("workers")
+
 	b.visit(class + "/schedule/exercises/yax")
 	b.fill("#extend [name=student]", late.id, "#extend [name=deadline]", "2099-01-01T00:00")
 	b.follow("#extend button")

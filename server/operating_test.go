@@ -92,7 +92,8 @@ func TestARestoredSiteShowsTheSamePages(t *testing.T) {
 	s.start() // so that no page has a runner
 
 	pages := func() string {
-		return regexp.MustCompile(`nonce="\w+"`).ReplaceAllString(s.everythingOpenTo(student)+s.everythingOpenTo(s.client), "")
+		// The tables of workers and queues show the running system, and nothing that is stored.
+		return regexp.MustCompile(`(?s)nonce="\w+"|<table class="(workers|queues)">.*?</table>`).ReplaceAllString(s.everythingOpenTo(student)+s.everythingOpenTo(s.client), "")
 	}
 	want := pages()
 	contains(t, want, "a draft", "an output", "A notebook", "Because.", "12.5", "A reason")
