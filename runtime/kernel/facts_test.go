@@ -29,7 +29,7 @@ func TestHotKernelsStayRightOnOtherViews(t *testing.T) {
 		t.Fatalf("%v\n%s", err, want)
 	}
 	hot := read(t, "testdata/hot.go")
-	cold := strings.Replace(hot, "heatSeconds = 0.03", "heatSeconds = 0.0", 1)
+	cold := strings.Replace(hot, "heatSeconds = 0.08", "heatSeconds = 0.0", 1)
 	for _, compiler := range []string{"gcc", "clang"} {
 		t.Run(compiler, func(t *testing.T) {
 			cache := t.TempDir()

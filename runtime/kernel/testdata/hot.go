@@ -7,7 +7,7 @@ import (
 	"stride/runtime/par"
 )
 
-var heatSeconds = 0.03
+var heatSeconds = 0.08
 
 func heat(launch func()) {
 	for timer := par.NewTimer(); timer.Seconds() < heatSeconds; {
